@@ -1,0 +1,1 @@
+"""The rules of Go. `game.Game` is their Python face; `layout` explains the board."""

@@ -1,0 +1,17 @@
+"""Connected points, for code that looks at a position once and need not be compiled."""
+
+import numpy as np
+
+from gopher.board.layout import SIDES
+
+
+def touching(points: np.ndarray) -> np.ndarray:
+    """The mask of points next to any in the mask `points`."""
+    return np.logical_or.reduce([np.roll(points, step) for step in SIDES])
+
+
+def spread(points: np.ndarray, within: np.ndarray) -> np.ndarray:
+    """`points`, and all of `within` that is connected to them."""
+    while (new := touching(points) & within & ~points).any():
+        points = points | new
+    return points

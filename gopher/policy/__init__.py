@@ -1,0 +1,1 @@
+"""What a good move looks like: priors for the tree, and policies for the rollouts."""

@@ -1,0 +1,1 @@
+"""Monte Carlo tree search. `simulation` is the loop, and `search.Search` its Python face."""

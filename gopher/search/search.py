@@ -1,0 +1,189 @@
+"""The search in Python: its threads, its memory, and the tree's life from move to move."""
+
+import threading
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gopher.board.game import Game
+from gopher.board.layout import POINTS
+from gopher.board.notation import Color, Move, parse_vertex
+from gopher.jit.kernel import new_record
+from gopher.policy.rollout import MAX_DEPTH, POLICIES
+from gopher.search.simulation import expand, simulate
+from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
+from gopher.search.summary import Summary, summarise
+from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
+
+KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
+
+
+@dataclass(frozen=True)
+class Constants:
+    """What steers selection and expansion. TASK says what each means."""
+
+    exploration: float
+    rave: bool
+    rave_equivalence: float = 3000
+    even_games: float = 14
+    prior_games: float = 150
+    expand_visits: int = 8
+
+
+class Bar(NamedTuple):
+    """Moves that one colour may not play in the first `depth` plies."""
+
+    color: Color
+    points: tuple[int, ...]
+    depth: int
+
+
+class Search:
+    """A tree and the threads that grow it: `prepare`, `start`, then `wait` or `stop`."""
+
+    def __init__(self, threads: int, megabytes: float) -> None:
+        self.tree = new_tree(megabytes)
+        self.task = new_record(TASK)
+        self.workers = np.zeros(threads, WORKER)
+        self._counters = self.task["counters"]
+        self._histories: list[np.ndarray] = []
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="search")
+        self._running: Future[None] | None = None
+        self._stopping = False
+        self._moving = threading.Lock()  # held while nodes change places
+        self._conditions: object = None
+        self._moves: list[Move] = []
+
+    def forget(self) -> None:
+        """Make the next search start afresh."""
+        self._conditions = None
+
+    def prepare(
+        self,
+        game: Game,
+        color: Color,
+        constants: Constants,
+        policy: str,
+        seed: int | None = None,
+        bars: Sequence[Bar] = (),
+        all_alive: bool = False,
+    ) -> None:
+        """Make the game's position the root, with `color` to move, keeping what is known of it."""
+        self.stop()
+        rules = (game.size, game.start, game.komi, game.handicap, game.rules, all_alive)
+        conditions = (rules, constants, policy, tuple(bars))
+        root = self._find(game, color) if conditions == self._conditions else None
+        if bars and root != ROOT:
+            root = None  # a bar's depth counts from the root
+        self._conditions = None  # until the tree is whole again
+        self._set_task(game, color, constants, bars, all_alive or game.rules.all_alive)
+        self.workers["tally"] = 0
+        self.workers["rollout"]["policy"] = POLICIES.index(policy)
+        seeds = np.random.SeedSequence(None if seed is None else [seed, len(game.history)])
+        self.workers["rollout"]["random"] = seeds.generate_state(len(self.workers), np.uint64)
+        room = np.zeros(MAX_DEPTH + 1, np.int64)
+        self._histories = [np.concatenate([game.history, room]) for _ in self.workers]
+        self._set_root(root)
+        self._conditions, self._moves = conditions, game.moves
+
+    def _find(self, game: Game, color: Color) -> int | None:
+        """The node of the present tree for the game's position, if there is one."""
+        moves, known = game.moves, len(self._moves)
+        if moves[:known] != self._moves:
+            return None
+        node, mover = ROOT, int(self.task["board"]["to_move"])
+        for move in moves[known:]:
+            family = children(self.tree, node)
+            matches = np.flatnonzero(self.tree.move[family] == parse_vertex(move.vertex, game.size))
+            if move.color.code != mover or not len(matches):
+                return None
+            node, mover = family.start + int(matches[0]), move.color.opponent.code
+        return node if mover == color.code else None
+
+    def _set_task(
+        self, game: Game, color: Color, constants: Constants, bars: Sequence[Bar], all_alive: bool
+    ) -> None:
+        task = self.task
+        task["board"] = game.board_for(color)
+        task["board"]["passes"] = min(task["board"]["passes"], 1)  # play may go on after two
+        # Any larger komi decides the game too, and would swamp the score in float32.
+        task["komi"] = np.clip(game.area_komi(), -1e5, 1e5)
+        task["territory"], task["all_alive"] = game.rules.territory, all_alive
+        task["ko_rule"], task["history_length"] = game.rules.ko, len(game.history)
+        task["barred"] = 0
+        for bar in bars:
+            depths = np.isin(np.arange(POINTS), bar.points) * min(bar.depth, MAX_DEPTH)
+            task["barred"][bar.color.code] = np.maximum(task["barred"][bar.color.code], depths)
+        for name, value in asdict(constants).items():
+            task[name] = value
+
+    def _set_root(self, root: int | None) -> None:
+        if root is None or self.tree.first_child[root] == LEAF:
+            for field in self.tree:
+                field[ROOT] = 0
+            self._counters[USED] = ROOT + 1
+            self.workers[0]["board"] = self.task["board"]
+            expand(self.tree, self.task, self.workers[0], self._histories[0], ROOT, 0)
+        elif root != ROOT:
+            self._compact(root, 1.0)
+
+    def _compact(self, root: int, share: float) -> None:
+        capacity = len(self.tree.move)
+        used = min(int(self._counters[USED]), capacity)
+        with self._moving:
+            self._counters[USED] = compact(self.tree, used, root, int(capacity * share))
+
+    def start(self, simulations: int | None = None, threads: int | None = None) -> None:
+        """Begin searching in the background, for that many new simulations or until stopped."""
+        room = MAX_VISITS - int(self.tree.visits[ROOT])
+        self._counters[BUDGET] = room if simulations is None else min(simulations, room)
+        self._counters[HALT], self._stopping = RUNNING, False
+        self._running = self._pool.submit(self._lead_threads, threads or len(self.workers))
+
+    def _lead_threads(self, threads: int) -> None:
+        jobs = [(self.tree, self.task, self.workers[n], self._histories[n]) for n in range(threads)]
+        while True:
+            helpers = [self._pool.submit(simulate, *job) for job in jobs[1:]]
+            simulate(*jobs[0])
+            for helper in helpers:
+                helper.result()
+            if self._counters[HALT] != FULL:
+                return
+            self._compact(ROOT, KEPT_SHARE)
+            self._counters[HALT] = RUNNING
+            if self._stopping:
+                return
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Wait at most so long for the search to end, and say whether it has."""
+        if self._running is not None and wait([self._running], seconds).done:
+            running, self._running = self._running, None
+            running.result()
+        return self._running is None
+
+    def halt(self) -> None:
+        """Ask the threads to stop, without waiting for them."""
+        self._stopping = True
+        self._counters[HALT] = STOPPED
+
+    def stop(self) -> None:
+        self.halt()
+        self.wait()
+
+    @property
+    def simulations(self) -> int:
+        """How many have been run since `prepare`."""
+        return int(self.workers["tally"]["simulations"].sum())
+
+    @property
+    def is_pruning(self) -> bool:
+        """If so, `summary` will have to wait."""
+        return self._moving.locked()
+
+    def summary(self, variations: int = 0) -> Summary:
+        """What is known so far, with the lines of play of so many of the best moves."""
+        with self._moving:
+            return summarise(self.tree, self.task, self.workers["tally"], variations)

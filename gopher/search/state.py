@@ -1,0 +1,63 @@
+"""What a search's threads share, and what each keeps to itself."""
+
+from typing import Annotated, Any
+
+import numpy as np
+
+from gopher.board.ladders import LADDER
+from gopher.board.layout import BOARD, MAX_AREA, POINTS
+from gopher.policy.rollout import MAX_DEPTH, ROLLOUT
+
+# Each counter has a cache line to itself, so that writing one does not slow reading another.
+USED, BUDGET, HALT = 0, 16, 32
+RUNNING, STOPPED, FULL = range(3)
+
+TASK = np.dtype(
+    [
+        ("board", BOARD),  # the root position
+        ("komi", "f8"),  # all that White gets beside area
+        ("territory", "i8"),  # 1 if each stone played costs a point
+        ("all_alive", "i8"),  # 1 if two passes end the game with every stone alive
+        ("ko_rule", "i8"),
+        ("history_length", "i8"),  # situations before the root's
+        ("barred", "i2", (3, POINTS)),  # by colour and point: not to be played above this depth
+        ("exploration", "f8"),
+        ("rave", "i8"),  # 1 for on
+        ("rave_equivalence", "f8"),  # visits at which a move's own results match its RAVE value
+        ("even_games", "f8"),  # virtual games, half of them won, that every move starts with
+        ("prior_games", "f8"),  # virtual wins for a move whose prior is 1
+        ("expand_visits", "i8"),  # visits that a leaf needs to be given children
+        # USED: nodes allocated. BUDGET: simulations yet to start. HALT: why threads must return.
+        ("counters", "i8", HALT + 16),
+    ],
+    align=True,
+)
+Task = Annotated[Any, TASK]
+
+# Sums over one thread's simulations in the current search, all for Black.
+TALLY = np.dtype(
+    [
+        ("simulations", "i8"),
+        ("wins", "f8"),
+        ("lead", "f8"),
+        ("lead_squares", "f8"),
+        ("ownership", "i4", POINTS),
+    ],
+    align=True,
+)
+Tally = Annotated[Any, TALLY]
+
+WORKER = np.dtype(
+    [
+        ("board", BOARD),
+        ("rollout", ROLLOUT),
+        ("tally", TALLY),
+        ("path", "i4", MAX_DEPTH + 1),  # the nodes from the root to the leaf
+        ("legal", "i2", MAX_AREA + 1),
+        ("amaf", "f4", POINTS),  # by point: its first move's weight, negative for odd plies
+        ("weights", "f4", MAX_AREA + 1),  # the same by child
+        ("ladder", LADDER),
+    ],
+    align=True,
+)
+Worker = Annotated[Any, WORKER]
