@@ -9,7 +9,8 @@ if TYPE_CHECKING:
     from gopher.engine.engine import Engine
     from gopher.engine.settings import Settings
 
-__version__ = "0.1.0"
+# Lizzie reads the second number as Leela Zero's, and warns if it is below 15.
+__version__ = "0.17.0"
 __all__ = ["BLACK", "WHITE", "Engine", "Game", "IllegalMove", "Settings"]
 
 _HOMES = {

@@ -125,6 +125,13 @@ class Game:
     def to_move(self) -> Color:
         return BLACK if self.board["to_move"] == BLACK.code else WHITE
 
+    @to_move.setter
+    def to_move(self, color: str) -> None:
+        if self._moves:
+            self.board = self.board_for(parse_color(color))
+        else:
+            self.setup(to_move=color)
+
     @property
     def passes(self) -> int:
         """How many passes in a row, by alternate colours, end the game so far."""
@@ -184,7 +191,9 @@ class Game:
     def _judge(self, board: Board, point: int, superko: bool) -> int:
         rules = self._rules
         ko_rule = rules.ko if superko else SIMPLE_KO
-        return referee.judge_move(board, point, self._history, len(self._moves), ko_rule, rules.suicide)
+        return referee.judge_move(
+            board, point, self._history, len(self._moves), ko_rule, rules.suicide
+        )
 
     def setup(
         self,

@@ -1,4 +1,4 @@
-"""Colours, vertices and results as people write them, and the numbers that kernels use."""
+"""Colours and vertices as people write them, and the numbers that kernels use."""
 
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -72,9 +72,3 @@ def parse_vertex(text: str, size: int) -> int:
     if point is None or (point != PASS and max(coordinates(point)) >= size):
         raise ValueError(f"invalid vertex {text!r} on a {size}x{size} board")
     return point
-
-
-def format_score(lead: float) -> str:
-    """Black's lead as a result: B+3.5, W+12, or 0 for a draw."""
-    lead = round(lead, 9)
-    return f"{'B' if lead > 0 else 'W'}+{abs(lead):.12g}" if lead else "0"

@@ -23,7 +23,9 @@ def judge_move(
     if point == board["ko"]:
         return KO
     color = board["to_move"]
-    if is_suicide(board, point, color) and not (suicide and sides_with(board["shape"][point], color)):
+    if is_suicide(board, point, color) and not (
+        suicide and sides_with(board["shape"][point], color)
+    ):
         return SUICIDE
     return SUPERKO if repeats(board, point, history, length, ko_rule) else LEGAL
 

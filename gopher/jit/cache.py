@@ -32,7 +32,9 @@ def cache_root() -> Path:
 @cache
 def kernel_folder() -> Path:
     """A folder named for all kernel sources, since numba misses edits to a callee's file."""
-    digest = hashlib.sha256(f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode())
+    digest = hashlib.sha256(
+        f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
+    )
     for package in KERNEL_PACKAGES:
         for source in sorted((Path(__file__).parents[1] / package).glob("*.py")):
             digest.update(source.read_bytes())

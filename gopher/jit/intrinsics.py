@@ -14,7 +14,9 @@ from numba.extending import lower_builtin, type_callable
 from gopher.jit.kernel import Function
 
 
-def _instruction(result: Callable[..., Any], emit: Callable[..., Any]) -> Callable[[Function], Function]:
+def _instruction(
+    result: Callable[..., Any], emit: Callable[..., Any]
+) -> Callable[[Function], Function]:
     """Compile calls of the decorated function with `emit`; `result` gives their type."""
 
     def register(function: Function) -> Function:

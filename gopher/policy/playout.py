@@ -14,7 +14,8 @@ from gopher.board.layout import (
 from gopher.board.moves import is_legal, play
 from gopher.board.notation import PASS
 from gopher.board.scoring import final_owner
-from gopher.jit.kernel import inline, kernel
+from gopher.jit.intrinsics import copy_record
+from gopher.jit.kernel import entry, inline, kernel
 from gopher.policy.rollout import LIGHT, MOVES_PER_POINT, Rollout, chance, random_below
 from gopher.policy.shapes import is_eye, is_good_shape
 from gopher.policy.tactics import (
@@ -159,3 +160,12 @@ def playout(board: Board, rollout: Rollout) -> int:
         rollout["owners"][point] = final_owner(board, point)
         lead += rollout["owners"][point]
     return lead
+
+
+@entry
+def repeat_playouts(start: Board, board: Board, rollout: Rollout, count: int) -> None:
+    """Play `start` out so many times on `board`, for benchmarks and tests."""
+    for _ in range(count):
+        copy_record(board, start)
+        rollout["length"] = 0
+        playout(board, rollout)

@@ -8,13 +8,12 @@ import numpy as np
 
 from gopher.board.chains import (
     add_counter_captures,
+    at_most_one,
     captures,
     chain_after,
-    in_atari,
+    empty_sides,
     liberties_without,
     sides_in_atari,
-    at_most_one,
-    empty_sides,
 )
 from gopher.board.ladders import Ladder, is_caught
 from gopher.board.layout import EACH_SIDE, POINTS, Board, opponent, side_point, sides_with

@@ -6,8 +6,8 @@ import numpy as np
 
 from gopher.board.layout import MAX_AREA, POINTS
 from gopher.jit.kernel import inline
+from gopher.policy import POLICIES
 
-POLICIES = ("light", "tactical")
 LIGHT, TACTICAL = range(len(POLICIES))
 
 MAX_DEPTH = 200  # of the tree moves that come before a rollout's own

@@ -133,7 +133,10 @@ def add_liberty_fights(board: Board, stone: int, moves: Int16s, count: int) -> i
     first, second = two_liberties(board, stone)
     if first == NO_POINT:
         return count
-    by_first, by_second = gains_liberties(board, stone, first), gains_liberties(board, stone, second)
+    by_first, by_second = (
+        gains_liberties(board, stone, first),
+        gains_liberties(board, stone, second),
+    )
     if by_first == by_second:
         return count  # either serves, or neither does
     return add_move(moves, count, first if by_first else second)

@@ -28,7 +28,9 @@ def credit_children(tree: Tree, worker: Worker, node: int, sign: float, reward: 
         child = first + index
         weight = max(weights[index] * float32(sign), float32(0))
         total = tree.rave_weight[child] + weight
-        tree.rave_value[child] += (float32(reward) - tree.rave_value[child]) * weight / (total + TINY)
+        tree.rave_value[child] += (
+            (float32(reward) - tree.rave_value[child]) * weight / (total + TINY)
+        )
         tree.rave_weight[child] = min(total, MAX_WEIGHT)
 
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from gopher.board.game import Game
 from gopher.board.layout import POINTS
-from gopher.board.notation import Color, Move, parse_vertex
+from gopher.board.notation import PASS, Color, Move, parse_vertex
 from gopher.jit.kernel import new_record
-from gopher.policy.rollout import MAX_DEPTH, POLICIES
+from gopher.policy import POLICIES
+from gopher.policy.rollout import MAX_DEPTH
 from gopher.search.simulation import expand, simulate
 from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
@@ -42,7 +43,11 @@ class Bar(NamedTuple):
 
 
 class Search:
-    """A tree and the threads that grow it: `prepare`, `start`, then `wait` or `stop`."""
+    """A tree and the threads that grow it: `prepare`, then `start`.
+
+    Both return at once and work in the background, so that the caller can mind its clock and its
+    input. `wait` before reading the tree.
+    """
 
     def __init__(self, threads: int, megabytes: float) -> None:
         self.tree = new_tree(megabytes)
@@ -50,7 +55,8 @@ class Search:
         self.workers = np.zeros(threads, WORKER)
         self._counters = self.task["counters"]
         self._histories: list[np.ndarray] = []
-        self._pool = ThreadPoolExecutor(threads, thread_name_prefix="search")
+        self._leader = ThreadPoolExecutor(1, "search-leader")  # alone, so its jobs run in order
+        self._helpers = ThreadPoolExecutor(threads, "search-helper")
         self._running: Future[None] | None = None
         self._stopping = False
         self._moving = threading.Lock()  # held while nodes change places
@@ -78,7 +84,6 @@ class Search:
         root = self._find(game, color) if conditions == self._conditions else None
         if bars and root != ROOT:
             root = None  # a bar's depth counts from the root
-        self._conditions = None  # until the tree is whole again
         self._set_task(game, color, constants, bars, all_alive or game.rules.all_alive)
         self.workers["tally"] = 0
         self.workers["rollout"]["policy"] = POLICIES.index(policy)
@@ -86,8 +91,8 @@ class Search:
         self.workers["rollout"]["random"] = seeds.generate_state(len(self.workers), np.uint64)
         room = np.zeros(MAX_DEPTH + 1, np.int64)
         self._histories = [np.concatenate([game.history, room]) for _ in self.workers]
-        self._set_root(root)
         self._conditions, self._moves = conditions, game.moves
+        self._running = self._leader.submit(self._set_root, root)
 
     def _find(self, game: Game, color: Color) -> int | None:
         """The node of the present tree for the game's position, if there is one."""
@@ -136,17 +141,25 @@ class Search:
         with self._moving:
             self._counters[USED] = compact(self.tree, used, root, int(capacity * share))
 
+    def favour(self, points: np.ndarray) -> None:
+        """Make sure that the root's moves on these points get a hearing."""
+        self.wait()
+        family = children(self.tree, ROOT)
+        nodes = family.start + np.flatnonzero(np.isin(self.tree.move[family], points))
+        self.tree.prior[nodes] = np.maximum(self.tree.prior[nodes], 1 / max(len(nodes), 1))
+        self.tree.rave_weight[nodes[self.tree.move[nodes] == PASS]] = 0
+
     def start(self, simulations: int | None = None, threads: int | None = None) -> None:
         """Begin searching in the background, for that many new simulations or until stopped."""
+        self._counters[HALT], self._stopping = RUNNING, False
+        self._running = self._leader.submit(self._lead, simulations, threads or len(self.workers))
+
+    def _lead(self, simulations: int | None, threads: int) -> None:
         room = MAX_VISITS - int(self.tree.visits[ROOT])
         self._counters[BUDGET] = room if simulations is None else min(simulations, room)
-        self._counters[HALT], self._stopping = RUNNING, False
-        self._running = self._pool.submit(self._lead_threads, threads or len(self.workers))
-
-    def _lead_threads(self, threads: int) -> None:
         jobs = [(self.tree, self.task, self.workers[n], self._histories[n]) for n in range(threads)]
         while True:
-            helpers = [self._pool.submit(simulate, *job) for job in jobs[1:]]
+            helpers = [self._helpers.submit(simulate, *job) for job in jobs[1:]]
             simulate(*jobs[0])
             for helper in helpers:
                 helper.result()

@@ -34,7 +34,9 @@ def list_moves(task: Task, worker: Worker, history: Int64s, depth: int) -> int:
         if (
             depth >= barred[point]
             and is_legal(board, point)
-            and not (board["vacated"][point] and repeats(board, point, history, known, task["ko_rule"]))
+            and not (
+                board["vacated"][point] and repeats(board, point, history, known, task["ko_rule"])
+            )
         ):
             legal[count] = point
             count += 1

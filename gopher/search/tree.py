@@ -32,7 +32,9 @@ class Tree(NamedTuple):
 
 
 # One dtype for each array of Tree.
-_DTYPES = [np.dtype(code) for code in "i2 f4 i4 i2 i2 i4 f8 f4 f4 f4 f4".split()]
+_DTYPES = [
+    np.dtype(code) for code in ["i2", "f4", "i4", "i2", "i2", "i4", "f8", "f4", "f4", "f4", "f4"]
+]
 NODE_BYTES = sum(dtype.itemsize for dtype in _DTYPES)
 
 

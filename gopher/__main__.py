@@ -1,0 +1,3 @@
+from gopher.cli import main
+
+main()

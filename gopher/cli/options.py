@@ -1,0 +1,39 @@
+"""The engine's settings as command-line options."""
+
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+
+from gopher.engine.settings import SPECS, Settings, option_name
+
+
+def engine_options() -> list[click.Parameter]:
+    options: list[click.Parameter] = []
+    for setting in fields(Settings):
+        spec, name = SPECS[setting.name], option_name(setting.name)
+        flag = f"--{name}/--no-{name}" if spec.kind is bool else f"--{name}"
+        options.append(
+            click.Option(
+                [flag],
+                type=spec.kind,
+                default=setting.default,
+                show_default=True,
+                help=spec.help,
+                metavar="|".join(spec.choices) or spec.metavar,
+            )
+        )
+    help_text = "Read settings from a TOML file. Options override it."
+    return [*options, click.Option(["--config"], type=Path, metavar="FILE", help=help_text)]
+
+
+def settings_from(context: click.Context) -> Settings:
+    given: dict[str, Any] = {
+        name: value
+        for name, value in context.params.items()
+        if name in SPECS and context.get_parameter_source(name) is not ParameterSource.DEFAULT
+    }
+    config = context.params["config"]
+    return (Settings.load(config) if config else Settings()).changed(**given)

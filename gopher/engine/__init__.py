@@ -1,0 +1,1 @@
+"""A player: settings, the clock, passing, resigning and analysis. `engine.Engine` is its face."""

@@ -1,0 +1,307 @@
+"""The engine: a game, its clocks, and a player for either side."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gopher.board.game import Game
+from gopher.board.handicap import fixed_handicap, free_handicap
+from gopher.board.notation import VERTICES, Color, parse_color
+from gopher.board.rules import describe_rules, rules_named
+from gopher.engine import warmup
+from gopher.engine.analysis import bars_for
+from gopher.engine.ending import assess_ending, choose, is_hopeless
+from gopher.engine.judgement import Judgement, judge, survey_position
+from gopher.engine.settings import SPECS, Settings, option_name
+from gopher.engine.thinker import POLL, Effort, Question, Thinker
+from gopher.engine.timing import UNLIMITED, UNTIMED, Budget, Timekeeper
+from gopher.files import write_atomically
+from gopher.policy.survey import run_survey
+from gopher.records.reading import load_game
+from gopher.records.writing import format_game
+from gtp.clock import TimeControl
+from gtp.engine import Analysis, Parameter, Restriction, Watch
+
+log = logging.getLogger(__name__)
+
+UNWATCHED = Watch()
+REPEATABLE_WORK = 4_000_000  # simulations times points: about a second
+ANALYSIS_TIME = 1.0
+INTERPRETED_MOVE = 0.4  # seconds to allow for choosing a move before anything is compiled
+
+
+class Engine:
+    """Plays and analyses `game`. Keyword arguments are settings, named as the options are.
+
+    A call that raises ValueError changes nothing. Use an engine from one thread at a time.
+    """
+
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        game: Game | None = None,
+        now: Callable[[], float] = time.monotonic,
+        **options: Any,
+    ) -> None:
+        self._now = now
+        self._thinker = Thinker((settings or Settings()).changed(**options), now)
+        warmup.start_warmup()
+        self._rules = game.rules if game else rules_named(self.settings.rules)
+        self.game = game or Game(rules=self._rules)
+        self._control: TimeControl | None = None
+        self._untimed = False  # the client has said so, rather than said nothing
+        self._timekeepers: dict[Color, Timekeeper] = {}
+        self._cleaned_up_at: int | None = None  # the move number at which a clean-up began
+
+    # Settings
+
+    @property
+    def settings(self) -> Settings:
+        return self._thinker.settings
+
+    def configure(self, **options: Any) -> None:
+        old, new = self.settings, self.settings.changed(**options)
+        self.rest()
+        if (new.threads, new.memory) != (old.threads, old.memory):
+            self._thinker = Thinker(new, self._now)
+        self._thinker.settings = new
+        if "rules" in options:
+            self.set_rules(new.rules)
+
+    def parameters(self) -> Iterator[Parameter]:
+        for name, spec in SPECS.items():
+            yield Parameter(option_name(name), getattr(self.settings, name), spec.choices)
+
+    def set_parameter(self, name: str, text: str) -> None:
+        self.configure(**{name: Settings.parse(name, text)})
+
+    # The game
+
+    def new_game(self, size: int | None = None) -> None:
+        """Clear the board and reset the clocks. Komi, rules and the time system stay."""
+        self._begin(Game(self.game.size if size is None else size, self.game.komi, self._rules))
+
+    def load_sgf(self, path: str | Path, before_move: int | None = None) -> None:
+        """Take up a record's first game, with its size, komi and, for this game only, rules."""
+        self._begin(load_game(path, before_move, self.game.komi, self._rules))
+
+    def _begin(self, game: Game) -> None:
+        self.rest()
+        self._thinker.search.forget()
+        self.game, self._cleaned_up_at = game, None
+        self._timekeepers.clear()
+
+    def sgf(self) -> str:
+        return format_game(self.game)
+
+    def save_sgf(self, path: str | Path) -> None:
+        write_atomically(path, self.sgf())
+
+    def set_komi(self, komi: float) -> None:
+        self.game.komi = komi
+
+    def set_rules(self, name: str) -> None:
+        self.game.rules = self._rules = rules_named(name)
+
+    def describe_rules(self) -> dict[str, Any]:
+        return describe_rules(self.game.rules)
+
+    def setup(self, black: Iterable[str], white: Iterable[str]) -> None:
+        self.game.setup(black, white)
+
+    def set_to_move(self, color: str) -> None:
+        self.game.to_move = parse_color(color)
+
+    def set_handicap(self, vertices: Iterable[str]) -> None:
+        self.game.set_handicap(vertices)
+
+    def place_handicap(self, stones: int, fixed: bool = True) -> list[str]:
+        vertices = (fixed_handicap if fixed else free_handicap)(self.game.size, stones)
+        self.game.set_handicap(vertices)
+        return vertices
+
+    def play(self, color: str, vertex: str) -> None:
+        """Play someone else's move. They have a referee, so only simple ko is enforced."""
+        self.game.play(color, vertex, superko=False)
+        self.rest()
+
+    def undo(self, moves: int = 1) -> None:
+        if not 0 <= moves <= len(self.game.history):
+            raise ValueError("cannot undo")
+        self.rest()
+        for _ in range(moves):
+            self.game.undo()
+        if self._cleaned_up_at is not None and len(self.game.history) <= self._cleaned_up_at:
+            self._cleaned_up_at = None
+
+    # Clocks
+
+    def set_time_control(self, control: TimeControl | None) -> None:
+        self._control, self._untimed = control, control is None
+        self._timekeepers.clear()
+
+    def set_time_left(self, color: str, seconds: float, count: int = 0) -> None:
+        player = parse_color(color)
+        if self._control is None and not self._untimed and seconds > 0:
+            # With no system announced, what is left is all that can be relied on.
+            control = TimeControl(0, seconds, count) if count > 0 else TimeControl(seconds)
+            self._timekeepers[player] = Timekeeper(control, self.settings.lag)
+        elif timekeeper := self._timekeeper(player):
+            timekeeper.correct(seconds, count)
+
+    def _timekeeper(self, color: Color) -> Timekeeper | None:
+        if self._control and color not in self._timekeepers:
+            self._timekeepers[color] = Timekeeper(self._control, self.settings.lag)
+        return self._timekeepers.get(color)
+
+    # Thinking
+
+    def genmove(
+        self,
+        color: str | None = None,
+        *,
+        cleanup: bool = False,
+        restrictions: Sequence[Restriction] = (),
+        watch: Watch = UNWATCHED,
+        asked_at: float | None = None,
+    ) -> str:
+        """Choose a move and play it. Returns a vertex, "pass" or "resign".
+
+        With `cleanup` it does not pass while dead enemy stones remain. Its clock runs from
+        `asked_at`, or else from now.
+        """
+        started = self._now() if asked_at is None else asked_at
+        question = replace(self._question(color, restrictions), all_alive=cleanup)
+        timekeeper = self._timekeeper(question.color)
+        budget = timekeeper.budget(int(self.game.board["empty_count"])) if timekeeper else None
+        move = self._decide(question, self.settings.playouts, budget, started, watch)
+        if cleanup and self._cleaned_up_at is None:
+            self._cleaned_up_at = len(self.game.history)
+        if move != "resign":
+            self.game.play(question.color, move)
+            if self.settings.ponder and self.game.passes < 2 and warmup.is_ready():
+                pondering = Question(self.game, question.color.opponent, all_alive=cleanup)
+                self._thinker.ponder(pondering)
+        if timekeeper:
+            timekeeper.spend(self._now() - started)
+        return move
+
+    def choose_move(self, color: str | None = None, *, watch: Watch = UNWATCHED) -> str:
+        """The move that it would play, off the clock and, time allowing, the same every time."""
+        question = replace(self._question(color), repeatable=True)
+        simulations = self.settings.playouts
+        if simulations is None:
+            simulations = REPEATABLE_WORK // max(self.game.size**2, 81)
+        return self._decide(question, simulations, None, self._now(), watch)
+
+    def _decide(
+        self,
+        question: Question,
+        simulations: int | None,
+        budget: Budget | None,
+        started: float,
+        watch: Watch,
+    ) -> str:
+        game, color = self.game, question.color
+        self.rest()
+        was_ready = warmup.is_ready()
+        deadline = started + budget.limit - INTERPRETED_MOVE if budget else math.inf
+        if not self._await_kernels(lambda: watch.stop() or self._now() >= deadline):
+            summary = self._thinker.think(question, Effort(0), watch)
+            return VERTICES[int(summary.moves[choose(summary, None)])]
+        # Starting up counts against a clock, but not against --move-time.
+        effort = self._effort(simulations, budget, started, started if was_ready else self._now())
+        ending = assess_ending(game, color, question.all_alive or game.rules.all_alive)
+        if ending:
+            question = replace(question, favoured=ending.wanted)
+            if ending.pass_now:
+                effort = replace(
+                    effort, simulations=100 if watch.report and simulations != 0 else 0
+                )
+        summary = self._thinker.think(question, effort, watch)
+        index = choose(summary, ending)
+        move = VERTICES[int(summary.moves[index])]
+        ends_game = move == "pass" and game.board_for(color)["passes"] > 0
+        if not (ends_game or question.all_alive) and is_hopeless(
+            game, color, summary, self.settings.resign
+        ):
+            move = "resign"
+        log.log(
+            logging.INFO if self.settings.verbose else logging.DEBUG,
+            "%s %s: winning rate %.1f%%, lead %+.1f, %d simulations in %.2f s",
+            *(color, move, 100 * summary.winrates[index], summary.leads[index]),
+            *(summary.simulations, self._now() - started),
+        )
+        return move
+
+    def _effort(
+        self, simulations: int | None, budget: Budget | None, asked: float, ready: float
+    ) -> Effort:
+        move_time = self.settings.move_time
+        flexible = simulations is None and (budget is not None or move_time is None)
+        if budget is None:
+            asked, budget = ready, Budget(UNTIMED, UNTIMED) if flexible else UNLIMITED
+        if move_time is not None:
+            most = ready - asked + move_time - min(0.001, 0.02 * move_time)
+            budget = Budget(min(budget.target, most), min(budget.limit, most))
+        return Effort(simulations, budget, asked, flexible)
+
+    def analyze(
+        self,
+        color: str | None = None,
+        *,
+        playouts: int | None = None,
+        seconds: float | None = None,
+        restrictions: Sequence[Restriction] = (),
+        watch: Watch = UNWATCHED,
+    ) -> Analysis:
+        """Search the position, for as long as the settings allow a move or else for a second."""
+        limits = self.settings
+        if playouts is not None or seconds is not None:
+            limits = limits.changed(playouts=playouts, move_time=seconds)
+        limit = limits.move_time or (ANALYSIS_TIME if limits.playouts is None else math.inf)
+        question = self._question(color, restrictions)
+        simulations = limits.playouts if self._await_kernels(watch.stop) else 0
+        self._thinker.think(question, Effort(simulations, Budget(limit, limit), self._now()), watch)
+        return self._thinker.analysis(question)
+
+    def follow(
+        self, color: str | None, watch: Watch, restrictions: Sequence[Restriction] = ()
+    ) -> None:
+        """Analyse until the watcher says stop."""
+        question = self._question(color, restrictions)
+        if self._await_kernels(watch.stop) and self._thinker.begin(question, None, watch.stop):
+            self._thinker.supervise(question, Effort(), watch)
+        while not watch.stop():  # the root has all the visits that it can count
+            time.sleep(POLL)
+
+    def rest(self) -> None:
+        """Stop pondering."""
+        self._thinker.search.halt()
+
+    def judge(self) -> Judgement:
+        """The stones' status and the score, if the game ended here."""
+        self.rest()
+        if self.game.rules.all_alive or (self._cleaned_up_at is not None and self.game.passes):
+            return judge(self.game, None)
+        warmup.wait_until_ready(run_survey)
+        return judge(self.game, survey_position(self.game))
+
+    def score(self) -> float:
+        """Black's lead, komi included."""
+        return self.judge().score
+
+    def _question(self, color: str | None, restrictions: Sequence[Restriction] = ()) -> Question:
+        player = self.game.to_move if color is None else parse_color(color)
+        return Question(self.game, player, bars_for(restrictions, self.game.size))
+
+    @staticmethod
+    def _await_kernels(stop: Callable[[], bool]) -> bool:
+        while not warmup.is_ready() and not stop():
+            warmup.wait_until_ready(seconds=POLL)
+        return warmup.is_ready()

@@ -1,0 +1,141 @@
+"""Every setting, declared once. Options, TOML keys, GoGui's dialog and the docs come from here."""
+
+import difflib
+import math
+import os
+from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gopher.board.rules import RULES
+from gopher.files import naming, read_toml
+from gopher.policy import POLICIES
+
+FORMAT_VERSION = 1
+_WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
+
+
+class Spec(NamedTuple):
+    kind: type
+    help: str
+    low: float = 0
+    high: float = math.inf
+    choices: tuple[str, ...] = ()
+    metavar: str = "N"
+
+
+def _setting(default: Any, *spec: Any, **more: Any) -> Any:
+    return field(default=default, metadata={"spec": Spec(*spec, **more)})
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _most_megabytes() -> int:
+    """The machine's memory, or what 32-bit node numbers can address."""
+    if not hasattr(os, "sysconf"):
+        return 2**16
+    return min(2**16, os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") >> 20)
+
+
+@dataclass(frozen=True)
+class Settings:
+    threads: int | None = _setting(
+        None, int, "Search threads. By default, one for each available core.", 1, 256
+    )
+    playouts: int | None = _setting(
+        None,
+        int,
+        "Exactly N new simulations a move, unless a clock cuts it short."
+        " 0 plays the prior's first choice.",
+        high=2 * 10**9,
+    )
+    move_time: float | None = _setting(
+        None,
+        float,
+        "At most S seconds a move. With no clock or limit, a move takes up to 3 s.",
+        0.001,
+        10**7,
+        metavar="S",
+    )
+    seed: int | None = _setting(
+        None, int, "With one thread and --playouts, play the same moves every time."
+    )
+    memory: int = _setting(
+        512, int, "Bound on the tree. A full tree is pruned.", 1, _most_megabytes(), metavar="MB"
+    )
+    exploration: float | None = _setting(
+        None,
+        float,
+        "UCT's constant. The default depends on whether RAVE is on.",
+        high=5,
+        metavar="C",
+    )
+    rollout: str = _setting("tactical", str, "The rollout policy.", choices=POLICIES)
+    evaluator: str = _setting("rollout", str, "What values a leaf.", choices=("rollout",))
+    rave: bool = _setting(True, bool, "Rapid action value estimation.")
+    ponder: bool = _setting(False, bool, "Think on the opponent's time.")
+    rules: str = _setting("chinese", str, "Until the client says otherwise.", choices=tuple(RULES))
+    resign: float = _setting(
+        0.1, float, "Resign below this winning rate; 0 never resigns.", high=1, metavar="X"
+    )
+    lag: float = _setting(
+        0.1, float, "Seconds that each move may lose on its way to the clock.", high=60, metavar="S"
+    )
+    verbose: bool = _setting(False, bool, "Describe each search on standard error.")
+
+    def __post_init__(self) -> None:
+        for setting in fields(self):
+            value = getattr(self, setting.name)
+            if value is not None or setting.default is not None:
+                _check(setting.name, value)
+
+    def changed(self, /, **changes: Any) -> "Settings":
+        """A copy with other values. Names may be spelt with hyphens, as options are."""
+        return replace(self, **{_field_name(key): value for key, value in changes.items()})
+
+    @staticmethod
+    def parse(key: str, text: str) -> Any:
+        """A setting's value from text, in which "none" unsets an optional one."""
+        kind = SPECS[_field_name(key)].kind
+        try:
+            return None if text == "none" else _WORDS[text.lower()] if kind is bool else kind(text)
+        except (KeyError, ValueError):
+            return text  # `changed` will say what is wanted
+
+    @classmethod
+    def load(cls, path: str | Path) -> "Settings":
+        table = read_toml(path, FORMAT_VERSION)
+        with naming(path):
+            return cls().changed(**table)
+
+
+SPECS: dict[str, Spec] = {setting.name: setting.metadata["spec"] for setting in fields(Settings)}
+
+
+def option_name(name: str) -> str:
+    return name.replace("_", "-")
+
+
+def _field_name(key: str) -> str:
+    name = key.replace("-", "_")
+    if name not in SPECS:
+        close = difflib.get_close_matches(name.lower(), SPECS, 1)
+        hint = f"; did you mean {option_name(close[0])!r}?" if close else ""
+        raise ValueError(f"unknown setting {key!r}{hint}")
+    return name
+
+
+def _check(name: str, value: Any) -> None:
+    spec = SPECS[name]
+    if spec.choices:
+        valid, wanted = value in spec.choices, f"one of {', '.join(spec.choices)}"
+    elif spec.kind is bool:
+        valid, wanted = isinstance(value, bool), "true or false"
+    else:
+        valid = type(value) in (int, spec.kind) and spec.low <= value <= spec.high
+        limits = f"from {spec.low} " + (f"to {spec.high}" if spec.high < math.inf else "up")
+        wanted = f"a {'whole ' if spec.kind is int else ''}number {limits}"
+    if not valid:
+        raise ValueError(f"{option_name(name)} must be {wanted}, not {value!r}")

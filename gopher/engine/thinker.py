@@ -1,0 +1,120 @@
+"""Running one search against a budget, while reporting to a watcher and heeding its stop."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from gopher.board.game import Game
+from gopher.board.notation import Color
+from gopher.engine.analysis import VARIATIONS, describe
+from gopher.engine.settings import Settings, available_cores
+from gopher.engine.timing import UNLIMITED, Budget, is_settled
+from gopher.search.search import Bar, Constants, Search
+from gopher.search.summary import Summary
+from gtp.engine import Analysis, Watch
+
+POLL = 0.01  # seconds between looks at the clock and the watcher
+RAVE_EXPLORATION, PLAIN_EXPLORATION = 0.0, 0.25
+
+
+@dataclass(frozen=True)
+class Question:
+    """A position to search, and how."""
+
+    game: Game
+    color: Color
+    bars: Sequence[Bar] = ()
+    all_alive: bool = False
+    favoured: np.ndarray | None = None
+    repeatable: bool = False  # from a fresh tree, on one thread, with a fixed seed
+
+
+@dataclass(frozen=True)
+class Effort:
+    simulations: int | None = None
+    budget: Budget = UNLIMITED
+    started: float = 0
+    flexible: bool = False  # stop once the move is settled, and go past the target if it is not
+
+
+class Thinker:
+    def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
+        self.settings = settings
+        self.now = now
+        self.search = Search(settings.threads or available_cores(), settings.memory)
+
+    def begin(self, question: Question, simulations: int | None, stop: Callable[[], bool]) -> bool:
+        """Start searching in the background; False if `stop` came first."""
+        search = self.search
+        search.halt()
+        if not self._wait(stop):
+            return False
+        self._prepare(question)
+        if not self._wait(stop):
+            return False
+        if question.favoured is not None:
+            search.favour(question.favoured)
+        search.start(simulations, 1 if question.repeatable else None)
+        return True
+
+    def _prepare(self, question: Question) -> None:
+        settings, search = self.settings, self.search
+        usual = RAVE_EXPLORATION if settings.rave else PLAIN_EXPLORATION
+        exploration = usual if settings.exploration is None else settings.exploration
+        seed = (settings.seed or 0) if question.repeatable else settings.seed
+        if question.repeatable:
+            search.forget()
+        search.prepare(
+            question.game,
+            question.color,
+            Constants(exploration, settings.rave),
+            settings.rollout,
+            seed,
+            question.bars,
+            question.all_alive,
+        )
+
+    def ponder(self, question: Question) -> None:
+        """Search until halted. The move just chosen is not held up for it."""
+        self._prepare(question)
+        self.search.start()
+
+    def _wait(self, stop: Callable[[], bool]) -> bool:
+        while not self.search.wait(POLL):
+            if stop():
+                return False
+        return True
+
+    def think(self, question: Question, effort: Effort, watch: Watch) -> Summary:
+        self.begin(question, effort.simulations, lambda: False)
+        self.supervise(question, effort, watch)
+        self.search.wait()
+        if watch.report:
+            watch.report(self.analysis(question))
+        return self.search.summary()
+
+    def supervise(self, question: Question, effort: Effort, watch: Watch) -> None:
+        """Follow the running search until it should end, then halt it."""
+        search, budget = self.search, effort.budget
+        interval = watch.interval or math.inf
+        next_report = self.now() + interval
+        try:
+            while not watch.stop():
+                elapsed = self.now() - effort.started
+                pause = min(POLL, budget.limit - elapsed, budget.target / 8)
+                if elapsed >= budget.limit or search.wait(pause):
+                    break
+                if search.is_pruning:
+                    continue
+                if effort.flexible and is_settled(search.summary(), elapsed + pause, budget):
+                    break
+                if watch.report and self.now() >= next_report and search.simulations:
+                    next_report = self.now() + interval - POLL / 2
+                    watch.report(self.analysis(question))
+        finally:
+            search.halt()
+
+    def analysis(self, question: Question) -> Analysis:
+        return describe(self.search.summary(VARIATIONS), question.color, question.game.size)

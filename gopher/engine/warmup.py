@@ -1,0 +1,110 @@
+"""Getting the kernels ready without keeping anyone waiting.
+
+Another process compiles what the cache lacks, which keeps the compiler's memory and its hold on
+the GIL out of this one. Meanwhile the rules and priors run as plain Python.
+"""
+
+import atexit
+import logging
+import os
+import subprocess
+import sys
+import threading
+from functools import cache
+from typing import Any, cast
+
+from gopher.board import referee
+from gopher.board.scoring import count_area
+from gopher.jit.cache import FOLDER_VARIABLE, cache_root
+from gopher.jit.kernel import Entry
+from gopher.policy.survey import run_survey
+from gopher.search import tree
+from gopher.search.simulation import expand, simulate
+
+log = logging.getLogger(__name__)
+
+# Scoring comes first, since the rules can be interpreted and rollouts cannot.
+_RULES = (referee.judge_move, referee.make_move, referee.set_stones, count_area)
+REFEREE = cast(list[Entry], [run_survey, *_RULES])
+ENTRIES = REFEREE + cast(list[Entry], [tree.list_parents, tree.slide, expand, simulate])
+
+_progress = threading.Condition()
+
+
+def prepare_referee() -> None:
+    """Get ready, in this thread, all that judging and scoring a game takes."""
+    for entry in REFEREE:
+        entry.build()
+
+
+def is_ready(entry: Any = simulate) -> bool:
+    """Whether an entry would run as machine code; by default, the last to be made."""
+    return entry.machine_code is not None or not Entry.interpreting.is_set()
+
+
+def wait_until_ready(entry: Any = simulate, seconds: float | None = None) -> bool:
+    with _progress:
+        return _progress.wait_for(lambda: is_ready(entry), seconds)
+
+
+class _Loader(threading.Thread):
+    def __init__(self) -> None:
+        super().__init__(name="kernel-loader", daemon=True)
+        self._compiler: subprocess.Popen[bytes] | None = None
+        self._cancelled = False
+
+    def run(self) -> None:
+        try:
+            if not all(entry.is_cached() for entry in ENTRIES):
+                self._compiler = _start_compiler()
+            for entry in ENTRIES:
+                if self._compiler and self._compiler.stdout and not self._cancelled:
+                    self._compiler.stdout.readline()
+                if self._cancelled:
+                    break
+                entry.build()
+                with _progress:
+                    _progress.notify_all()
+        except Exception as error:  # whoever needs the kernel will meet the error again
+            log.debug("cannot prepare the kernels: %r", error)
+        finally:
+            if self._compiler:
+                self._compiler.kill()
+                self._compiler.communicate()
+            with _progress:
+                Entry.interpreting.clear()
+                _progress.notify_all()
+
+    def cancel(self) -> None:
+        """LLVM must not be running while the interpreter exits."""
+        self._cancelled = True
+        if self._compiler:
+            self._compiler.kill()
+        self.join()
+
+
+def _start_compiler() -> subprocess.Popen[bytes]:
+    log.info("compiling, which takes some seconds on the first run only")
+    variables = {FOLDER_VARIABLE: str(cache_root()), "PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", __name__],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | variables,
+    )
+
+
+@cache
+def start_warmup() -> None:
+    cache_root()  # its clean-up at exit must come after the loader's
+    loader = _Loader()
+    Entry.interpreting.set()
+    loader.start()
+    atexit.register(loader.cancel)
+
+
+if __name__ == "__main__":
+    for entry in ENTRIES:
+        entry.build()
+        print(flush=True)

@@ -1,0 +1,60 @@
+"""From the bytes of an SGF file to its trees of properties, as programs really write them."""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sgfmill import sgf_grammar
+
+Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
+
+_DECLARED = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w-]{1,30})\s*\]")
+# Windows programs name these encodings and write their supersets.
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949"}
+_USUAL = ["utf_16", "cp1252", "cp1251", "gb18030", "cp932", "cp949", "big5", "euc_jp"]
+
+# Some servers leave out the first semicolon; text before the tree may hold parentheses too.
+_START = re.compile(r"\(\s*+(?:;\s*+(?=[;(]|\)\s*+$)|;?\s*+(?=[A-Z][A-Za-z]{0,63}\s*+\[))")
+_TO_PARENTHESIS = re.compile(r"(?:[^()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+([()])", re.DOTALL)
+
+
+def decode(data: bytes) -> str:
+    """Decoding comes before parsing, since a character's last byte may look like `\\` or `]`."""
+    declared = match[1].decode().lower() if (match := _DECLARED.search(data)) else "utf-8"
+    # Editors that save as UTF-8 often leave an old CA in place.
+    for encoding in ("utf-8", _SUPERSETS.get(declared, declared)):
+        with contextlib.suppress(UnicodeError, LookupError):
+            return data.decode(encoding)
+    from charset_normalizer import from_bytes
+
+    guess = from_bytes(data, cp_isolation=_USUAL).best()
+    return str(guess) if guess else data.decode("latin-1")
+
+
+def split_games(text: str) -> Iterator[str]:
+    """The text of each game tree in a collection. The last may be cut short."""
+    position = 0
+    while start := _START.search(text, position):
+        position, depth = start.end(), 1
+        while depth:
+            found = _TO_PARENTHESIS.match(text, position)
+            if not found:
+                position = len(text)
+                break
+            position, depth = found.end(), depth + (1 if found[1] == "(" else -1)
+        yield "(;" + text[start.end() : position]
+
+
+def parse_tree(game: str) -> Any:
+    return sgf_grammar.parse_sgf_game(game.encode(errors="replace"))
+
+
+def main_line(tree: Any) -> list[Node]:
+    """The nodes, taking the first branch at every fork."""
+    return list(sgf_grammar.main_sequence_iter(tree))
+
+
+def text_of(node: Node, name: str) -> str:
+    """A property's first value as one line, or "" if the node lacks it."""
+    return sgf_grammar.simpletext_value(node[name][0]).decode().strip() if name in node else ""
