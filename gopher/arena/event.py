@@ -1,0 +1,171 @@
+"""What is to be played: the players, the conditions and the order of the games."""
+
+import difflib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from itertools import combinations
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gopher.board.game import Game
+from gopher.board.handicap import fixed_handicap, most_fixed_stones
+from gopher.files import naming, read_toml
+from gtp.clock import TimeControl
+from gtp.commands.clocks import parse_time_control
+
+FORMAT_VERSION = 1  # of tournament files, event.json and results.jsonl
+MAX_GAMES = 10**6
+MODES = ("round-robin", "gauntlet")
+
+
+def _check_types(record: Any) -> None:
+    """TOML may hold anything."""
+    for item in fields(record):
+        value = getattr(record, item.name)
+        whole_number = type(value) is int and isinstance(0.0, item.type)  # type: ignore[arg-type]
+        if isinstance(value, bool) or not (isinstance(value, item.type) or whole_number):  # type: ignore[arg-type]
+            raise ValueError(f"{item.name.replace('_', '-')} cannot be {value!r}")
+
+
+@dataclass(frozen=True)
+class Player:
+    command: str
+    name: str | None = None  # by default, what the engine calls itself
+    directory: str | None = None  # in which to start it
+
+    def __post_init__(self) -> None:
+        _check_types(self)
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """All that decides how a game is played. A folder holds games of one set of conditions."""
+
+    size: int = 19
+    komi: float = 7.5
+    rules: str = "chinese"
+    handicap: int = 0
+    time: str = "none"  # as for kata-time_settings
+    referee: str | None = None  # a command; by default, gopher's own judgement
+    openings: str | None = None  # an SGF file
+    opening_moves: int | None = None
+    timeout: float = field(default=120, compare=False)  # seconds for a reply that is on no clock
+
+    def __post_init__(self) -> None:
+        _check_types(self)
+        if self.handicap and not 2 <= self.handicap <= most_fixed_stones(self.size):
+            most = most_fixed_stones(self.size)
+            allowed = f"0, or from 2 to {most}" if most else "0"
+            raise ValueError(f"handicap must be {allowed} on this board, not {self.handicap}")
+        if self.opening_moves is not None and self.opening_moves < 0:
+            raise ValueError("opening-moves must not be negative")
+        if not 0 < self.timeout < math.inf:
+            raise ValueError("timeout must be a positive number of seconds")
+        self.new_game()
+        with naming(f"time {self.time!r}"):
+            _ = self.time_control
+
+    @property
+    def time_control(self) -> TimeControl | None:
+        return parse_time_control(*self.time.split() or ["none"])
+
+    def new_game(self) -> Game:
+        game = Game(self.size, self.komi, self.rules)
+        if self.handicap:
+            game.set_handicap(fixed_handicap(self.size, self.handicap))
+        return game
+
+
+class Fixture(NamedTuple):
+    """A game to be played. Games 2n - 1 and 2n are a pair: one opening, with colours swapped."""
+
+    number: int
+    opening: int
+    black: int  # an index into the players
+    white: int
+
+
+@dataclass(frozen=True)
+class Event:
+    players: tuple[Player, ...]
+    conditions: Conditions
+    games: int = 100  # for each pairing
+    mode: str = "round-robin"  # in a gauntlet, the first player meets each of the others
+    seed: int | None = None  # for the openings
+    sprt: tuple[float, float] | None = None  # the Elo of the two hypotheses
+    anchor: str | None = None  # the player whose rating is fixed
+    anchor_elo: float = 0
+
+    def __post_init__(self) -> None:
+        names = [player.name for player in self.players if player.name is not None]
+        checks = {
+            "there must be at least two engines": len(self.players) >= 2,
+            "two engines have the same name": len(set(names)) == len(names),
+            f"mode must be {' or '.join(MODES)}": self.mode in MODES,
+            f"games must be from 1 to {MAX_GAMES}": type(self.games) is int
+            and 1 <= self.games <= MAX_GAMES,
+            "seed must be a whole number": self.seed is None or type(self.seed) is int,
+            f"the anchor {self.anchor!r} is no engine's name": self.anchor in (None, *names),
+            "anchor-elo must be a number": type(self.anchor_elo) in (int, float)
+            and math.isfinite(self.anchor_elo),
+            "sprt needs two Elo figures within 1000 of 0, the lower first": (
+                self.sprt is None or -1000 <= self.sprt[0] < self.sprt[1] <= 1000
+            ),
+        }
+        for problem, holds in checks.items():
+            if not holds:
+                raise ValueError(problem)
+
+    @property
+    def pairings(self) -> list[tuple[int, int]]:
+        everyone = combinations(range(len(self.players)), 2)
+        return [pair for pair in everyone if self.mode == "round-robin" or pair[0] == 0]
+
+    def fixtures(self) -> Iterator[Fixture]:
+        """Round by round, so that asking for more games later leaves the numbering as it is."""
+        number, pairings = 0, self.pairings
+        for opening in range((self.games + 1) // 2):
+            for first, second in pairings:
+                yield Fixture(number + 1, opening, first, second)
+                if 2 * opening + 1 < self.games:
+                    yield Fixture(number + 2, opening, second, first)
+                number += 2
+
+
+def _take(table: dict[str, Any], names: list[str]) -> dict[str, Any]:
+    return {name: table.pop(name) for name in names if name in table}
+
+
+def _refuse_rest(table: dict[str, Any], known: list[str]) -> None:
+    for key in table:
+        close = difflib.get_close_matches(key, known, 1)
+        hint = f"; did you mean {close[0].replace('_', '-')!r}?" if close else ""
+        raise ValueError(f"unknown key {key.replace('_', '-')!r}{hint}")
+
+
+def load_tournament(path: Path) -> Event:
+    """Paths in the file are relative to it, and engines start in its folder."""
+    table = {key.replace("-", "_"): value for key, value in read_toml(path, FORMAT_VERSION).items()}
+    with naming(path):
+        entries = table.pop("engine", [])
+        if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+            raise ValueError("each engine needs an [[engine]] table")
+        condition_keys = [item.name for item in fields(Conditions)]
+        event_keys = ["games", "mode", "seed", "anchor", "anchor_elo"]
+        conditions, options = _take(table, condition_keys), _take(table, event_keys)
+        _refuse_rest(table, [*condition_keys, *event_keys, "engine"])
+        if isinstance(conditions.get("openings"), str):
+            conditions["openings"] = str(path.parent / conditions["openings"])
+        players = tuple(_player(entry, path.parent) for entry in entries)
+        return Event(players, Conditions(**conditions), **options)
+
+
+def _player(entry: dict[str, Any], folder: Path) -> Player:
+    keys = [item.name for item in fields(Player)]
+    given = _take(entry, keys)
+    _refuse_rest(entry, keys)
+    if "command" not in given:
+        raise ValueError("each [[engine]] needs a command")
+    player = Player(**given)
+    return Player(player.command, player.name, str((folder / (player.directory or "")).absolute()))

@@ -1,0 +1,45 @@
+"""`gopher selfplay`."""
+
+import shlex
+from dataclasses import fields
+from typing import Any
+
+import click
+
+from gopher.cli.events import event_from, game_options, run, venue_options
+from gopher.cli.options import engine_options, settings_from
+from gopher.engine.settings import Settings, option_name
+
+_SHARED = ("rules", "seed")  # one option serves both the games and the engine
+
+
+def command_for(settings: Settings) -> str:
+    words = ["gopher"]
+    for setting in fields(Settings):
+        name, value = option_name(setting.name), getattr(settings, setting.name)
+        if value != setting.default:
+            words += (
+                [f"--{'' if value else 'no-'}{name}"]
+                if type(value) is bool
+                else [f"--{name}", str(value)]
+            )
+    return shlex.join(words)
+
+
+@click.command(
+    params=[
+        *(option for option in game_options() if option.name not in _SHARED),
+        *venue_options("selfplay"),
+        *engine_options(),
+    ]
+)
+@click.pass_context
+def selfplay(context: click.Context, **options: Any) -> None:
+    """Play gopher against itself.
+
+    Each side has one thread unless told otherwise, so use --jobs to fill the cores.
+    """
+    settings = settings_from(context)
+    command = command_for(settings.changed(threads=settings.threads or 1))
+    options |= {name: getattr(settings, name) for name in _SHARED}
+    run(event_from(options, (command, command), ("gopher A", "gopher B")), options, "selfplay")
