@@ -1,11 +1,17 @@
 """Reading and writing users' files. Every failure is a ValueError that names the file."""
 
+import bz2
+import gzip
+import lzma
 import os
 import tomllib
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+OPENERS: dict[str, Any] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
 
 
 @contextmanager
@@ -13,14 +19,15 @@ def naming(path: str | Path) -> Iterator[None]:
     """Say in any error that it is about `path`."""
     try:
         yield
-    except (OSError, ValueError, RecursionError) as error:
+    except (OSError, ValueError, RecursionError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
 def read_limited(path: str | Path, megabytes: int) -> bytes:
+    """A file's content, unpacked if its name says that it is compressed."""
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise ValueError("not a regular file")  # reading it might never end
-    with Path(path).open("rb") as file:
+    with OPENERS.get(Path(path).suffix.lower(), open)(path, "rb") as file:
         data = file.read((megabytes << 20) + 1)
     if len(data) > megabytes << 20:
         raise ValueError(f"larger than the limit of {megabytes} MB")
@@ -38,15 +45,16 @@ def read_toml(path: str | Path, version: int) -> dict[str, Any]:
         return table
 
 
-def write_atomically(path: str | Path, text: str) -> None:
+def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Whatever happens, the file has either its old content or all of the new."""
     with naming(path):
         target = Path(path).resolve()
         if target.exists() and not target.is_file():
             raise ValueError("not a regular file")
+        data = content.encode(errors="replace") if isinstance(content, str) else content
         partial = target.with_name(f".gopher-{os.getpid()}.partial")
         try:
-            partial.write_bytes(text.encode(errors="replace"))
+            partial.write_bytes(data)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

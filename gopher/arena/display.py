@@ -61,7 +61,8 @@ class Display:
         self._live.update(Group(self._progress, standings_table(self._standings)))
 
     def show(self, result: Result) -> None:
-        line = f"game {result.game}: {result.black} - {result.white}: {result.result} ({result.reason})"
+        players = f"{result.black} - {result.white}"
+        line = f"game {result.game}: {players}: {result.result} ({result.reason})"
         if not self._console.is_terminal:
             self._console.file.write(f"{len(self._standings.results)}/{self._total} {line}\n")
             self._console.file.flush()

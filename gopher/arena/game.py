@@ -125,7 +125,7 @@ class Table:
                     seat.request_listed("kgs-game_over")  # or it might ponder on
             except EngineFailure:
                 self.faulty.add(color)
-            self.pool.give_back(self.players[color], seat, color not in self.faulty)
+            self.pool.give_back(seat, color not in self.faulty)
 
 
 def fingerprint(game: Game) -> str:

@@ -16,7 +16,7 @@ _pools: dict[str, "Pool"] = {}
 
 class Pool:
     def __init__(self) -> None:
-        self._idle: list[tuple[Player, Seat]] = []
+        self._idle: list[Seat] = []
         self._busy: set[Seat] = set()
         self._closed = False
 
@@ -25,15 +25,16 @@ class Pool:
         with _lock:
             if self._closed:
                 raise EngineFailure("the event has been stopped")
-            index = next((n for n, (owner, _) in enumerate(self._idle) if owner == player), None)
+            wanted = (player.command, player.directory)
+            index = next((n for n, seat in enumerate(self._idle) if seat.origin == wanted), None)
             if index is None:
                 seat = Seat(player.command, player.directory, timeout)
             else:
-                seat = self._idle.pop(index)[1]
+                seat = self._idle.pop(index)
             self._busy.add(seat)
             return seat
 
-    def give_back(self, player: Player, seat: Seat, sound: bool) -> None:
+    def give_back(self, seat: Seat, sound: bool) -> None:
         """An engine that is not sound is ended, so that its next game has a fresh one."""
         with _lock:
             self._busy.remove(seat)
@@ -41,9 +42,9 @@ class Pool:
             if not sound or self._closed:
                 unwanted = seat
             else:
-                self._idle.append((player, seat))
+                self._idle.append(seat)
                 if len(self._idle) > MAX_IDLE:
-                    unwanted = self._idle.pop(0)[1]
+                    unwanted = self._idle.pop(0)
         if unwanted:
             unwanted.client.close(2 if sound else 0)
 
@@ -58,12 +59,12 @@ class Pool:
             last_words = printable(" ".join(seat.client.stderr_tail[-1:]))
             raise EngineFailure(f"{failure}: {last_words}" if last_words else failure) from None
         finally:
-            self.give_back(player, seat, sound)
+            self.give_back(seat, sound)
 
     def close(self) -> None:
         with _lock:
             self._closed = True
-            idle, self._idle = [seat.client for _, seat in self._idle], []
+            idle, self._idle = [seat.client for seat in self._idle], []
             for seat in self._busy:
                 seat.client.kill()
         try:

@@ -110,7 +110,7 @@ def get_ready(run: str, event: Event) -> list[str]:
 
 
 def _names(event: Event, titles: list[str]) -> list[str]:
-    """The name given; else the engine's own; else, if engines share that, the command; all distinct."""
+    """The name given, or the engine's own, or its command if engines share that; all distinct."""
     names = []
     for player, title in zip(event.players, titles, strict=False):
         namesakes = {p.command for p, t in zip(event.players, titles, strict=False) if t == title}

@@ -37,6 +37,7 @@ class Seat:
 
     def __init__(self, command: str, directory: str | None, timeout: float) -> None:
         self.client = Client(split_command(command, directory), directory, timeout)
+        self.origin = (command, directory)
         self.commands: set[str] = set()
         self.title = ""
         self.greeted = self.warmed_up = False

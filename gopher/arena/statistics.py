@@ -97,4 +97,5 @@ class Sprt:
             "H0": f"H0 accepted: the difference is less than {self.high:+g} Elo",
             None: "not settled",
         }[self.verdict]
-        return f"SPRT {self.low:g} against {self.high:g}: LLR {self.ratio:+.2f} of ±{BOUND:.2f}, {meaning}"
+        ratio = f"LLR {self.ratio:+.2f} of +/-{BOUND:.2f}"
+        return f"SPRT {self.low:g} against {self.high:g}: {ratio}, {meaning}"

@@ -60,6 +60,9 @@ class Game:
     Colours are "black" and "white" (or "b" and "w"); vertices are as in GTP, "D4" or "pass".
     """
 
+    _size: int
+    _komi: float
+
     def __init__(self, size: int = 19, komi: float = 7.5, rules: str | Rules = "chinese") -> None:
         if not isinstance(size, Integral) or not MIN_SIZE <= size <= MAX_SIZE:
             raise ValueError(f"board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size!r}")

@@ -40,7 +40,7 @@ from gopher.policy import POLICIES
 @click.option(
     "--peer",
     metavar="COMMAND",
-    help="An engine to time through GTP beside gopher. {playouts} in it stands for the simulations that it is to run a move.",
+    help="An engine to time through GTP beside gopher, with {playouts} for its simulations a move.",
 )
 @click.option("--signature", is_flag=True, help="Print only the signature.")
 def bench(
@@ -54,6 +54,8 @@ def bench(
     """Measure speed, and print the search's signature."""
     from gopher.lab import speed
 
+    if peer and "{playouts}" not in peer:
+        raise ValueError("the peer's command needs {playouts} where its simulations a move go")
     sizes, policies = sizes or (9, 13, 19), policies or POLICIES
     if not signature:
         counts = threads or tuple(sorted({1, available_cores()}))

@@ -7,17 +7,16 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from gopher.engine.settings import SPECS, Settings, option_name
+from gopher.engine.settings import SPECS, Settings, flag
 
 
 def engine_options() -> list[click.Parameter]:
     options: list[click.Parameter] = []
     for setting in fields(Settings):
-        spec, name = SPECS[setting.name], option_name(setting.name)
-        flag = f"--{name}/--no-{name}" if spec.kind is bool else f"--{name}"
+        spec = SPECS[setting.name]
         options.append(
             click.Option(
-                [flag],
+                [flag(setting.name)],
                 type=spec.kind,
                 default=setting.default,
                 show_default=True,

@@ -17,7 +17,7 @@ from gtp.commands import Session, all_commands
 from gtp.engine import Engine
 from gtp.server import Server
 
-SUBCOMMANDS = ("match", "selfplay", "tournament", "bench")
+SUBCOMMANDS = ("match", "selfplay", "tournament", "train", "bench")
 GREETING = f"""\
 gopher {__version__} is waiting for GTP commands, such as:
   boardsize 9    play black E5    genmove white    showboard    list_commands    quit
@@ -44,7 +44,7 @@ class Subcommands(click.Group):
 )
 @click.version_option(__version__, message="%(prog)s %(version)s")
 @click.pass_context
-def gopher(context: click.Context, **options: Any) -> None:
+def gopher(context: click.Context, /, **options: Any) -> None:
     """A Go engine. With no command, it speaks GTP on standard input and output."""
     settings = settings_from(context)
     if context.invoked_subcommand is None:

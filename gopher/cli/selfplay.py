@@ -34,7 +34,7 @@ def command_for(settings: Settings) -> str:
     ]
 )
 @click.pass_context
-def selfplay(context: click.Context, **options: Any) -> None:
+def selfplay(context: click.Context, /, **options: Any) -> None:
     """Play gopher against itself.
 
     Each side has one thread unless told otherwise, so use --jobs to fill the cores.

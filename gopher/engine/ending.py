@@ -97,7 +97,7 @@ def choose(summary: Summary, ending: Ending | None) -> int:
 
 
 def is_hopeless(game: Game, color: Color, summary: Summary, threshold: float) -> bool:
-    """Whether to resign. Early on, the odds say more about handicap and komi than about the game."""
+    """Whether to resign. Early on, the odds say more about handicap and komi than about play."""
     filled = 1 - game.board["empty_count"] / game.size**2
     gave_handicap = game.handicap >= 2 and color.code == WHITE
     return bool(

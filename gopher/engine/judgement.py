@@ -12,7 +12,6 @@ from gopher.policy.rollout import TACTICAL
 from gopher.policy.survey import SURVEY, run_survey
 
 ROLLOUTS = 600
-DEAD_BELOW = -0.2  # a chain's ownership for its own colour; in doubt, stones live
 SEKI_ABOVE = 0.5  # share of rollouts that end in a standoff
 
 
@@ -54,7 +53,7 @@ def survey_position(game: Game, rollouts: int = ROLLOUTS) -> Outlook:
     sign = (colors == BLACK).astype(int) - (colors == WHITE)
     ownership = survey["ownership"] / rollouts
     health = by_chain(ownership * sign)
-    dead = health < DEAD_BELOW
+    dead = health < 0
     living = (sign != 0) & ~dead
     seki = living & (by_chain(survey["standoffs"] / rollouts) > SEKI_ABOVE)
     # A chain that shares an eye with one in seki is in seki too.

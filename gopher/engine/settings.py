@@ -72,11 +72,21 @@ class Settings:
         high=5,
         metavar="C",
     )
-    rollout: str = _setting("tactical", str, "The rollout policy.", choices=POLICIES)
-    evaluator: str = _setting("rollout", str, "What values a leaf.", choices=("rollout",))
+    rollout: str = _setting(
+        "tactical", str, "The rollout policy.", choices=POLICIES, metavar="NAME"
+    )
+    evaluator: str = _setting(
+        "rollout", str, "What values a leaf.", choices=("rollout",), metavar="NAME"
+    )
     rave: bool = _setting(True, bool, "Rapid action value estimation.")
     ponder: bool = _setting(False, bool, "Think on the opponent's time.")
-    rules: str = _setting("chinese", str, "Until the client says otherwise.", choices=tuple(RULES))
+    rules: str = _setting(
+        "chinese",
+        str,
+        "The rules, until the client sets others.",
+        choices=tuple(RULES),
+        metavar="NAME",
+    )
     resign: float = _setting(
         0.1, float, "Resign below this winning rate; 0 never resigns.", high=1, metavar="X"
     )
@@ -105,6 +115,18 @@ class Settings:
             return text  # `changed` will say what is wanted
 
     @classmethod
+    def reference(cls) -> str:
+        """The table in docs/settings.md."""
+        rows = ["| Option | Default | Meaning |", "|---|---|---|"]
+        for setting in fields(cls):
+            spec, default = SPECS[setting.name], setting.default
+            usage = f"{flag(setting.name)} {'' if spec.kind is bool else spec.metavar}".strip()
+            shown = {"None": "", "True": "on", "False": "off"}.get(str(default), default)
+            choices = f" One of {', '.join(spec.choices)}." if spec.choices else ""
+            rows.append(f"| `{usage}` | {shown} | {spec.help}{choices} |")
+        return "\n".join(rows)
+
+    @classmethod
     def load(cls, path: str | Path) -> "Settings":
         table = read_toml(path, FORMAT_VERSION)
         with naming(path):
@@ -116,6 +138,11 @@ SPECS: dict[str, Spec] = {setting.name: setting.metadata["spec"] for setting in 
 
 def option_name(name: str) -> str:
     return name.replace("_", "-")
+
+
+def flag(name: str) -> str:
+    option = option_name(name)
+    return f"--{option}/--no-{option}" if SPECS[name].kind is bool else f"--{option}"
 
 
 def _field_name(key: str) -> str:

@@ -1,6 +1,7 @@
 """Running one search against a budget, while reporting to a watcher and heeding its stop."""
 
 import math
+import weakref
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -44,6 +45,7 @@ class Thinker:
         self.settings = settings
         self.now = now
         self.search = Search(settings.threads or available_cores(), settings.memory)
+        weakref.finalize(self, self.search.halt)  # pondering ends with its engine, or at exit
 
     def begin(self, question: Question, simulations: int | None, stop: Callable[[], bool]) -> bool:
         """Start searching in the background; False if `stop` came first."""

@@ -8,6 +8,7 @@ from gtp.clock import Clock, TimeControl
 
 UNTIMED = 3.0  # seconds for a move when nothing else sets a limit
 SAFETY = 0.05  # seconds kept in hand for a busy machine, beside the lag
+OVERHEAD = 0.01  # seconds that a move takes with no search at all
 STRETCH = 2.5  # how far past its share an unclear move may go
 CLEAR_LEAD = 1.5  # the best move's visits over the second's
 
@@ -61,8 +62,8 @@ class Timekeeper:
         else:
             free = control.increment - lag
         # A game can outlast the estimate, and each of its moves then still loses the lag.
-        reserve = (0.5 * empty_points + 20) * max(-free, 0)
-        spare = max(clock.main - margin - reserve, 0.1 * (clock.main - margin), 0)
+        reserve = (0.5 * empty_points + 20) * max(OVERHEAD - free, 0)
+        spare = max(clock.main - margin - reserve, 0)
         share, free = spare / (0.25 * empty_points + 8), 0.97 * max(free, 0)
         most = min(clock.available, clock.main + clock.period) - margin
         limit = max(min(STRETCH * share + free, 0.97 * most), 0)

@@ -95,7 +95,8 @@ class Entry(Kernel):
     def __call__(self, *arguments: Any) -> Any:
         if self.machine_code is None:
             if self.interpreting.is_set() or numba.config.DISABLE_JIT:
-                return super().__call__(*arguments)
+                with np.errstate(over="ignore"):  # random number generators overflow on purpose
+                    return super().__call__(*arguments)
             return self.build()(*arguments)
         return self.machine_code(*arguments)
 

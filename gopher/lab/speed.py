@@ -79,8 +79,6 @@ def peer_table(
     peer: str, sizes: Sequence[int], policies: Sequence[str], seconds: float
 ) -> Iterator[str]:
     """The engines take turns, so that a drift in the machine's speed touches all alike."""
-    if "{playouts}" not in peer:
-        raise ValueError("the peer's command needs {playouts} where its simulations a move go")
     commands = [f"gopher --threads 1 --rollout {name} --playouts {{playouts}}" for name in policies]
     yield "Through GTP, simulations a second: gopher on one thread, and the peer"
     yield _row("size", "policy", "gopher", "peer", "ratio")

@@ -22,6 +22,7 @@ from gopher.policy.tactics import (
     add_liberty_fights,
     add_rescues,
     is_nakade_sacrifice,
+    is_needless_connection,
     nakade_point,
     self_atari_stones,
 )
@@ -35,6 +36,8 @@ LIBERTY_FIGHT_RATE = 80
 @inline
 def is_vetoed(board: Board, point: int, rollout: Rollout) -> bool:
     """Whether a legal move throws stones away. A lone throw-in and a nakade are let through."""
+    if is_needless_connection(board, point, board["to_move"]):
+        return True
     stones = self_atari_stones(board, point, board["to_move"])
     return stones > 1 and not is_nakade_sacrifice(board, point, board["to_move"], rollout["region"])
 

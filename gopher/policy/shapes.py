@@ -1,4 +1,4 @@
-"""Good shape, judged from the eight points around a move: eyes, and the moves of a contact fight."""
+"""Good shape, judged from the eight points around a move: eyes, and contact fights."""
 
 import numpy as np
 

@@ -10,6 +10,7 @@ from gopher.board.chains import (
     empty_sides,
     liberties_at,
     liberties_without,
+    sides_in_atari,
     sole_liberty,
     two_liberties,
 )
@@ -36,6 +37,15 @@ def self_atari_stones(board: Board, point: int, color: int) -> int:
         return 0
     stones, liberties = chain_after(board, point, color)
     return stones if at_most_one(liberties) and not captures(board, point, color) else 0
+
+
+@inline
+def is_needless_connection(board: Board, point: int, color: int) -> bool:
+    """Whether a move fills a false eye with nothing in atari. In a seki that would be fatal."""
+    shape = board["shape"][point]
+    if sides_with(shape, EMPTY) | sides_with(shape, opponent(color)):
+        return False
+    return not sides_with(shape, color) & sides_in_atari(board, point)
 
 
 @kernel

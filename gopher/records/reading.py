@@ -10,7 +10,7 @@ from pathlib import Path
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.board.notation import BLACK, VERTICES, WHITE, Color, Move, parse_color, point_at
+from gopher.board.notation import BLACK, PASS, VERTICES, WHITE, Color, point_at
 from gopher.board.rules import Rules, rules_named
 from gopher.files import naming, read_limited
 from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
@@ -53,7 +53,7 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
         name: values for node in nodes[: len(opening) + 1][::-1] for name, values in node.items()
     }
     stated_komi = _komi(header)
-    game = Game(_size(header), komi if stated_komi is None else stated_komi, rules)
+    game = Game(board_size(header), komi if stated_komi is None else stated_komi, rules)
     with contextlib.suppress(ValueError):  # RU is free text
         game.rules = rules_named(text_of(header, "RU"))
     # The record's players were the referee: it may hold suicide whatever RU says.
@@ -61,15 +61,15 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
     number = 0
     for node in nodes:
         _set_up(game, node)
-        for move in _moves(node, game.size):
+        for color, point in moves_of(node, game.size):
             number += 1
             if number == 1:
                 _give_handicap(game, header, nodes[len(opening) :])
             if number == before_move:
-                game.to_move, game.rules = move.color, rules
+                game.to_move, game.rules = color, rules
                 return game
             try:
-                game.play(*move, superko=False)
+                game.play(color, VERTICES[point], superko=False)
             except ValueError as error:
                 raise ValueError(f"move {number}: {error}") from None
     if number == 0:
@@ -78,7 +78,7 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
     return game
 
 
-def _size(header: Node) -> int:
+def board_size(header: Node) -> int:
     text = text_of(header, "SZ") or "19"
     sides = {side.strip() for side in re.split("[:x]", text)}
     if not all(side.isdecimal() and len(side) < 9 for side in sides):
@@ -111,13 +111,13 @@ def _coordinates(value: bytes, size: int) -> tuple[int, int]:
     return letters[0] - ord("a"), size - 1 - (letters[1] - ord("a"))
 
 
-def _moves(node: Node, size: int) -> Iterator[Move]:
+def moves_of(node: Node, size: int) -> Iterator[tuple[Color, int]]:
     for name, values in node.items():
         if name in ("B", "W"):
             for value in values:
                 passes = value.strip().lower() in (b"", b"tt", b"pass")
-                vertex = "pass" if passes else VERTICES[point_at(*_coordinates(value, size))]
-                yield Move(parse_color(name), vertex)
+                point = PASS if passes else point_at(*_coordinates(value, size))
+                yield BLACK if name == "B" else WHITE, point
 
 
 def _points(values: list[bytes], size: int) -> Iterator[str]:
@@ -130,7 +130,8 @@ def _points(values: list[bytes], size: int) -> Iterator[str]:
 
 def _set_up(game: Game, node: Node) -> None:
     if "AB" in node or "AW" in node or "AE" in node:
-        game.setup(*(_points(node.get(name, []), game.size) for name in ("AB", "AW", "AE")))
+        black, white, empty = (_points(node.get(n, []), game.size) for n in ("AB", "AW", "AE"))
+        game.setup(black, white, empty)
     if player := {"B": BLACK, "1": BLACK, "W": WHITE, "2": WHITE}.get(
         text_of(node, "PL")[:1].upper()
     ):

@@ -1,10 +1,10 @@
 """The search in Python: its threads, its memory, and the tree's life from move to move."""
 
 import threading
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import asdict, dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from gopher.board.notation import PASS, Color, Move, parse_vertex
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
 from gopher.policy.rollout import MAX_DEPTH
+from gopher.policy.weights import load_weights
 from gopher.search.simulation import expand, simulate
 from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
@@ -42,6 +43,20 @@ class Bar(NamedTuple):
     depth: int
 
 
+def _in_background(function: Callable[..., Any], *arguments: Any) -> Future[None]:
+    """Not in a thread pool, which would keep Python from exiting while the engine ponders."""
+    future: Future[None] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, name="search", daemon=True).start()
+    return future
+
+
 class Search:
     """A tree and the threads that grow it: `prepare`, then `start`.
 
@@ -52,11 +67,10 @@ class Search:
     def __init__(self, threads: int, megabytes: float) -> None:
         self.tree = new_tree(megabytes)
         self.task = new_record(TASK)
+        self.task["weights"] = load_weights()
         self.workers = np.zeros(threads, WORKER)
         self._counters = self.task["counters"]
         self._histories: list[np.ndarray] = []
-        self._leader = ThreadPoolExecutor(1, "search-leader")  # alone, so its jobs run in order
-        self._helpers = ThreadPoolExecutor(threads, "search-helper")
         self._running: Future[None] | None = None
         self._stopping = False
         self._moving = threading.Lock()  # held while nodes change places
@@ -92,7 +106,7 @@ class Search:
         room = np.zeros(MAX_DEPTH + 1, np.int64)
         self._histories = [np.concatenate([game.history, room]) for _ in self.workers]
         self._conditions, self._moves = conditions, game.moves
-        self._running = self._leader.submit(self._set_root, root)
+        self._running = _in_background(self._set_root, root)
 
     def _find(self, game: Game, color: Color) -> int | None:
         """The node of the present tree for the game's position, if there is one."""
@@ -152,14 +166,17 @@ class Search:
     def start(self, simulations: int | None = None, threads: int | None = None) -> None:
         """Begin searching in the background, for that many new simulations or until stopped."""
         self._counters[HALT], self._stopping = RUNNING, False
-        self._running = self._leader.submit(self._lead, simulations, threads or len(self.workers))
+        threads = threads or len(self.workers)
+        self._running = _in_background(self._lead, self._running, simulations, threads)
 
-    def _lead(self, simulations: int | None, threads: int) -> None:
+    def _lead(self, preparing: Future[None] | None, simulations: int | None, threads: int) -> None:
+        if preparing:
+            preparing.result()
         room = MAX_VISITS - int(self.tree.visits[ROOT])
         self._counters[BUDGET] = room if simulations is None else min(simulations, room)
         jobs = [(self.tree, self.task, self.workers[n], self._histories[n]) for n in range(threads)]
         while True:
-            helpers = [self._helpers.submit(simulate, *job) for job in jobs[1:]]
+            helpers = [_in_background(simulate, *job) for job in jobs[1:]]
             simulate(*jobs[0])
             for helper in helpers:
                 helper.result()

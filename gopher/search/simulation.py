@@ -10,7 +10,7 @@ from gopher.board.scoring import count_area
 from gopher.board.superko import repeats, situation
 from gopher.jit.intrinsics import acquire, atomic_add, compare_and_swap, copy_record
 from gopher.jit.kernel import Int64s, entry, inline, kernel
-from gopher.policy.playout import playout
+from gopher.policy.playout import playout, random_move
 from gopher.policy.priors import assign_priors
 from gopher.policy.rollout import MAX_DEPTH
 from gopher.search.backup import backup
@@ -62,9 +62,14 @@ def expand(tree: Tree, task: Task, worker: Worker, history: Int64s, node: int, d
     for index in range(count):
         tree.move[first + index] = worker["legal"][index]
     board, moves, priors = worker["board"], tree.move[first:end], tree.prior[first:end]
-    assign_priors(board, moves, priors, worker["rollout"], worker["ladder"])
-    if tree.move[end - 1] == PASS and board["passes"] == 0:
-        tree.rave_weight[end - 1] = PASS_LOSSES
+    assign_priors(board, moves, priors, task["weights"], worker["predictor"])
+    if tree.move[end - 1] == PASS:
+        if random_move(board, worker["rollout"], True) == PASS:
+            for index in range(count):
+                priors[index] *= 0.01  # every other move fills an eye or throws stones away
+            priors[count - 1] += 0.99
+        elif board["passes"] == 0:
+            tree.rave_weight[end - 1] = PASS_LOSSES
     tree.child_count[node] = count
     compare_and_swap(tree.first_child, node, EXPANDING, first)
 
@@ -123,7 +128,7 @@ def evaluate(task: Task, worker: Worker, depth: int) -> float:
 
 @inline
 def report_result(tree: Tree, worker: Worker, depth: int, lead: float) -> None:
-    """Lift the path's virtual losses and update its means. `lead` is for the root's side to move."""
+    """Lift the path's virtual losses and update its means. `lead` is for the root's mover."""
     for level in range(1, depth + 1):
         node = worker["path"][level]
         atomic_add(tree.pending, node, -1)

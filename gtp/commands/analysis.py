@@ -89,8 +89,8 @@ def _entries(
     visited = sum(candidate.visits > 0 for candidate in analysis.candidates)
     shown = analysis.candidates[: max(min(max(visited, options.minmoves), options.maxmoves), 1)]
     return [
-        f"info move {c.move} visits {c.visits} {figures(c)} order {order} pv {' '.join(c.variation)}"
-        for order, c in enumerate(shown)
+        f"info move {c.move} visits {c.visits} {figures(c)} order {rank} pv {' '.join(c.variation)}"
+        for rank, c in enumerate(shown)
     ]
 
 

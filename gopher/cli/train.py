@@ -1,0 +1,42 @@
+"""`gopher train`."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+
+@click.group()
+def train() -> None:
+    """Remake the weights that gopher ships."""
+
+
+@train.command()
+@click.argument("records", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--games", type=click.IntRange(1), metavar="N", help="At most so many from each.")
+def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
+    """Learn the move prior from SGF files, folders or collections (.xz, .gz, .bz2)."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    from gopher.policy.weights import save_weights
+    from gopher.train.patterns import train_patterns
+
+    if not out.parent.is_dir():
+        raise ValueError(f"{out.parent} is not a folder")
+    with Progress(console=Console(stderr=True)) as progress:
+
+        def track(items: Iterable[Any], description: str, total: int | None) -> Iterable[Any]:
+            return progress.track(items, total, description=escape(description))
+
+        weights, accuracies = train_patterns(records, games, track, progress.console.out)
+    save_weights(weights, out)
+    click.echo(f"{(weights['keys'] != 0).sum():,} patterns written to {out}")
+    for size, moves, first_choice, likelihood in accuracies:
+        click.echo(
+            f"{size}x{size}, {moves:,} held-out moves: first choice {first_choice:.1%},"
+            f" mean log-likelihood {likelihood:.3f}"
+        )

@@ -1,0 +1,54 @@
+"""The learned weights: one for each known pattern, in a hash table, and one for each feature."""
+
+import io
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from gopher.files import write_atomically
+from gopher.jit.kernel import inline, new_record
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parents[1] / "data" / "patterns.npz"
+SLOTS = 2**20
+MAX_PATTERNS = SLOTS // 2
+OTHER_FEATURES = 4096
+
+WEIGHTS = np.dtype(
+    [
+        ("keys", "u4", SLOTS),  # by slot; 0 if it is free
+        ("logits", "f4", SLOTS + OTHER_FEATURES),  # by slot, and then by feature
+    ],
+    align=True,
+)
+Weights = Annotated[Any, WEIGHTS]
+
+
+@inline
+def find_slot(weights: Weights, key: int) -> int:
+    """The slot that holds `key`, or the free one where it would go."""
+    slot = key & SLOTS - 1
+    while weights["keys"][slot] != key and weights["keys"][slot] != 0:
+        slot = slot + 1 & SLOTS - 1
+    return slot
+
+
+def save_weights(weights: Weights, path: Path) -> None:
+    file = io.BytesIO()
+    logits = weights["logits"].astype(np.float16)
+    np.savez_compressed(file, version=FORMAT_VERSION, keys=weights["keys"], logits=logits)
+    write_atomically(path, file.getvalue())
+
+
+@cache
+def load_weights(path: Path = SHIPPED) -> Weights:
+    weights = new_record(WEIGHTS)
+    with np.load(path, allow_pickle=False) as stored:
+        if stored["version"] != FORMAT_VERSION:
+            raise ValueError(
+                f"{path} is not in version {FORMAT_VERSION} of the format for patterns"
+            )
+        weights["keys"], weights["logits"] = stored["keys"], stored["logits"]
+    return weights

@@ -1,0 +1,1 @@
+"""Fitting what `gopher/data` holds."""

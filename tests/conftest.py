@@ -1,0 +1,28 @@
+import pytest
+
+from gopher.engine import warmup
+from tests.helpers import send_all, start_gopher
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled():
+    """So that no test meets the interpreted stand-ins by chance."""
+    warmup.start_warmup()
+    warmup.wait_until_ready()
+
+
+@pytest.fixture(scope="session")
+def running_gopher():
+    with start_gopher() as client:
+        yield client
+
+
+@pytest.fixture
+def gtp(running_gopher):
+    """An engine on real pipes, as if just started, with a small seeded budget."""
+    send_all(
+        running_gopher,
+        "boardsize 9; komi 7.5; kgs-rules chinese; time_settings 0 1 0; gopher-param seed 1;"
+        "gopher-param playouts 1000; gopher-param resign 0.1; gopher-param ponder 0",
+    )
+    return running_gopher
