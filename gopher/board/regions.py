@@ -2,12 +2,16 @@
 
 import numpy as np
 
-from gopher.board.layout import SIDES
+from gopher.board.notation import STRIDE
 
 
 def touching(points: np.ndarray) -> np.ndarray:
     """The mask of points next to any in the mask `points`."""
-    return np.logical_or.reduce([np.roll(points, step) for step in SIDES])
+    result = np.zeros_like(points)
+    for step in (1, STRIDE):
+        result[step:] |= points[:-step]
+        result[:-step] |= points[step:]
+    return result
 
 
 def spread(points: np.ndarray, within: np.ndarray) -> np.ndarray:

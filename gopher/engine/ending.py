@@ -12,13 +12,13 @@ from gopher.board.game import Game
 from gopher.board.layout import BLACK, EMPTY, WHITE
 from gopher.board.notation import PASS, VERTICES, Color
 from gopher.board.regions import spread, touching
-from gopher.engine.judgement import Outlook, survey_position
+from gopher.engine.judgement import ROLLOUTS, Outlook, survey_position
 from gopher.policy.tactics import self_atari_stones
 from gopher.search.summary import Summary
 
-GLANCE = 12  # rollouts that tell a middle game from an ending
+LOOKS = (16, 96, ROLLOUTS)  # rollouts
 FIRM = 0.4  # the ownership at which a point or chain is settled
-FEW_LEFT = 0.12  # share of the board that may be unsettled in an ending
+FEW_LEFT = 0.08  # share of the board that may be unsettled in an ending
 # How much higher a winning rate overrules a move that matters, and a pass.
 BETTER_MOVE, BETTER_THAN_PASS = 0.03, 0.15
 RESIGN_VISITS = 40
@@ -31,20 +31,21 @@ class Ending:
     may_pass: bool
 
 
-def assess_ending(game: Game, color: Color, all_alive: bool) -> Ending | None:
+def assess_ending(game: Game, color: Color, all_alive: bool, hurried: bool) -> Ending | None:
     """None while the game is far from over."""
     board, area = game.board_for(color), game.size**2
     answering = board["passes"] > 0
-    if not answering and (
-        board["empty_count"] > 0.85 * area
-        or (abs(survey_position(game, GLANCE).ownership[board["color"] == EMPTY]) < FIRM).sum()
-        > 1.5 * FEW_LEFT * area
-    ):
+    if not answering and board["empty_count"] > 0.85 * area:
         return None
-    outlook = survey_position(game)
-    unsettled, dame, leftovers = _loose_ends(game, color, outlook)
-    if not answering and unsettled.sum() > FEW_LEFT * area:
-        return None
+    # Look harder only while passing stays in question.
+    for rollouts in LOOKS[: 2 if hurried else None]:
+        outlook = survey_position(game, rollouts)
+        unsettled, dame, leftovers = _loose_ends(game, color, outlook)
+        first = rollouts == LOOKS[0]
+        if not answering and unsettled.sum() > (2 if first else 1) * FEW_LEFT * area:
+            return None
+        if not answering and not first and unsettled.sum() > 2:
+            break
 
     def playable(mask: np.ndarray) -> list[int]:
         return [

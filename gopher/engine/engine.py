@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 UNWATCHED = Watch()
 REPEATABLE_WORK = 4_000_000  # simulations times points: about a second
 ANALYSIS_TIME = 1.0
+HURRIED = 0.1  # seconds; with less on the clock, a rough judgement of dead stones must do
 INTERPRETED_MOVE = 0.4  # seconds to allow for choosing a move before anything is compiled
 
 
@@ -216,7 +217,8 @@ class Engine:
             return VERTICES[int(summary.moves[choose(summary, None)])]
         # Starting up counts against a clock, but not against --move-time.
         effort = self._effort(simulations, budget, started, started if was_ready else self._now())
-        ending = assess_ending(game, color, question.all_alive or game.rules.all_alive)
+        hurried = budget is not None and budget.limit < HURRIED
+        ending = assess_ending(game, color, question.all_alive or game.rules.all_alive, hurried)
         if ending:
             question = replace(question, favoured=ending.wanted)
             if ending.pass_now:

@@ -32,7 +32,7 @@ class Constants:
     rave_equivalence: float = 3000
     even_games: float = 14
     prior_games: float = 150
-    expand_visits: int = 8
+    expand_visits: int = 4
 
 
 class Bar(NamedTuple):
