@@ -1,12 +1,13 @@
 """Reading and writing users' files. Every failure is a ValueError that names the file."""
 
 import bz2
+import difflib
 import gzip
 import lzma
 import os
 import tomllib
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -23,11 +24,15 @@ def naming(path: str | Path) -> Iterator[None]:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
+def _opener(path: str | Path) -> Any:
+    return OPENERS.get(Path(path).suffix.lower(), open)
+
+
 def read_limited(path: str | Path, megabytes: int) -> bytes:
     """A file's content, unpacked if its name says that it is compressed."""
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise ValueError("not a regular file")  # reading it might never end
-    with OPENERS.get(Path(path).suffix.lower(), open)(path, "rb") as file:
+    with _opener(path)(path, "rb") as file:
         data = file.read((megabytes << 20) + 1)
     if len(data) > megabytes << 20:
         raise ValueError(f"larger than the limit of {megabytes} MB")
@@ -45,6 +50,16 @@ def read_toml(path: str | Path, version: int) -> dict[str, Any]:
         return table
 
 
+def known_key(key: str, names: Collection[str]) -> str:
+    """The name that a key stands for; keys may have hyphens where names have underscores."""
+    name = key.replace("-", "_")
+    if name not in names:
+        close = difflib.get_close_matches(name.lower(), names, 1)
+        hint = f"; did you mean {close[0].replace('_', '-')!r}?" if close else ""
+        raise ValueError(f"unknown setting {key!r}{hint}")
+    return name
+
+
 def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Whatever happens, the file has either its old content or all of the new."""
     with naming(path):
@@ -54,7 +69,8 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         data = content.encode(errors="replace") if isinstance(content, str) else content
         partial = target.with_name(f".gopher-{os.getpid()}.partial")
         try:
-            partial.write_bytes(data)
+            with _opener(path)(partial, "wb") as file:
+                file.write(data)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

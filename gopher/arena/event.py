@@ -1,17 +1,16 @@
 """What is to be played: the players, the conditions and the order of the games."""
 
-import difflib
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.files import naming, read_toml
-from gtp.clock import TimeControl
+from gopher.files import known_key, naming, read_toml
+from gtp.clock import Clock, TimeControl
 from gtp.commands.clocks import parse_time_control
 
 FORMAT_VERSION = 1  # of tournament files, event.json and results.jsonl
@@ -64,7 +63,8 @@ class Conditions:
             raise ValueError("timeout must be a positive number of seconds")
         self.new_game()
         with naming(f"time {self.time!r}"):
-            _ = self.time_control
+            if self.time_control and not Clock(self.time_control).available:
+                raise ValueError("it leaves no time for the first move")
 
     @property
     def time_control(self) -> TimeControl | None:
@@ -133,39 +133,27 @@ class Event:
                 number += 2
 
 
-def _take(table: dict[str, Any], names: list[str]) -> dict[str, Any]:
-    return {name: table.pop(name) for name in names if name in table}
-
-
-def _refuse_rest(table: dict[str, Any], known: list[str]) -> None:
-    for key in table:
-        close = difflib.get_close_matches(key, known, 1)
-        hint = f"; did you mean {close[0].replace('_', '-')!r}?" if close else ""
-        raise ValueError(f"unknown key {key.replace('_', '-')!r}{hint}")
-
-
 def load_tournament(path: Path) -> Event:
     """Paths in the file are relative to it, and engines start in its folder."""
-    table = {key.replace("-", "_"): value for key, value in read_toml(path, FORMAT_VERSION).items()}
+    condition_keys = [item.name for item in fields(Conditions)]
+    keys = [*condition_keys, "engine", "games", "mode", "seed", "anchor", "anchor_elo"]
+    written = read_toml(path, FORMAT_VERSION)
     with naming(path):
+        table = {known_key(key, keys): value for key, value in written.items()}
         entries = table.pop("engine", [])
         if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
             raise ValueError("each engine needs an [[engine]] table")
-        condition_keys = [item.name for item in fields(Conditions)]
-        event_keys = ["games", "mode", "seed", "anchor", "anchor_elo"]
-        conditions, options = _take(table, condition_keys), _take(table, event_keys)
-        _refuse_rest(table, [*condition_keys, *event_keys, "engine"])
+        conditions = {key: table.pop(key) for key in condition_keys if key in table}
         if isinstance(conditions.get("openings"), str):
             conditions["openings"] = str(path.parent / conditions["openings"])
         players = tuple(_player(entry, path.parent) for entry in entries)
-        return Event(players, Conditions(**conditions), **options)
+        return Event(players, Conditions(**conditions), **table)
 
 
 def _player(entry: dict[str, Any], folder: Path) -> Player:
     keys = [item.name for item in fields(Player)]
-    given = _take(entry, keys)
-    _refuse_rest(entry, keys)
+    given = {known_key(key, keys): value for key, value in entry.items()}
     if "command" not in given:
         raise ValueError("each [[engine]] needs a command")
     player = Player(**given)
-    return Player(player.command, player.name, str((folder / (player.directory or "")).absolute()))
+    return replace(player, directory=str((folder / (player.directory or "")).absolute()))

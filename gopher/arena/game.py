@@ -10,11 +10,12 @@ from gopher.arena.event import Conditions, Player
 from gopher.arena.openings import Opening
 from gopher.arena.pool import Pool, pool_for
 from gopher.arena.results import Result
-from gopher.arena.scoring import Marking, mark_stones, marking_by
+from gopher.arena.scoring import mark_stones, marking_by
 from gopher.arena.seat import Seat, printable
 from gopher.board.game import Game
 from gopher.board.notation import BLACK, WHITE, Color, parse_vertex
 from gopher.board.symmetry import symmetries
+from gopher.engine.judgement import Marking
 from gopher.records.writing import format_game
 from gtp.client import EngineFailure, EngineTimeout
 from gtp.clock import Clock
@@ -64,8 +65,11 @@ class Table:
 
     def seat_players(self) -> None:
         for color, player in self.players.items():
-            with self.answerable(color):
+            try:
                 seat = self.seats[color] = self.pool.take(player, self.job.conditions.timeout)
+            except EngineFailure as failure:  # the machine's fault, so no one should lose by it
+                raise ValueError(f"cannot start {player.command!r}: {failure}") from None
+            with self.answerable(color):
                 seat.greet()
                 seat.warm_up(self.game)
                 seat.set_up(self.game)

@@ -1,6 +1,7 @@
 """Running an event, or what is left of it."""
 
 import hashlib
+import os
 import random
 import uuid
 from collections import Counter
@@ -32,7 +33,7 @@ def run_event(
 ) -> Standings:
     """Play the games that `out` does not yet hold, and write the report."""
     folder, openings, run = Folder(out), read_openings(event.conditions), uuid.uuid4().hex
-    settings = _settings(event, openings)
+    settings = _settings(event, openings, out)
     stored = _stored_event(folder, settings)
     with cluster_venue(run, jobs, scheduler) if scheduler else local_venue(run, jobs) as venue:
         titles = None if stored else venue.everywhere(get_ready, run, event)[0]
@@ -64,7 +65,7 @@ def run_event(
     return standings
 
 
-def _settings(event: Event, openings: list[Opening]) -> dict[str, Any]:
+def _settings(event: Event, openings: list[Opening], out: Path) -> dict[str, Any]:
     """What must stay the same for a folder's games to belong together."""
     conditions = asdict(event.conditions)
     del conditions["timeout"]
@@ -73,6 +74,7 @@ def _settings(event: Event, openings: list[Opening]) -> dict[str, Any]:
     )
     return conditions | {
         "engines": [player.command for player in event.players],
+        "directories": [p.directory and os.path.relpath(p.directory, out) for p in event.players],
         "names": [player.name for player in event.players],
         "mode": event.mode,
         "seed": event.seed,
@@ -102,6 +104,8 @@ def get_ready(run: str, event: Event) -> list[str]:
         try:
             with pool_for(run).borrow(player, event.conditions.timeout) as seat:
                 titles.append(seat.title)
+                if player in event.players and (control := event.conditions.time_control):
+                    seat.check_clock(control)
         except (EngineFailure, ValueError) as failure:
             raise ValueError(f"cannot start {player.command!r}: {failure}") from None
     # Compiling during one game would take time from the clocks of another.

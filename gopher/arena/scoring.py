@@ -1,19 +1,13 @@
 """Scoring a game that was played out."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from gopher.arena.event import Conditions, Player
 from gopher.arena.pool import Pool
 from gopher.arena.seat import Seat, printable
 from gopher.board.game import Game
-from gopher.engine.judgement import survey_position
+from gopher.engine.judgement import Marking, survey_position
 from gtp.client import EngineFailure
-
-
-class Marking(NamedTuple):
-    dead: frozenset[str] = frozenset()
-    seki: frozenset[str] = frozenset()
 
 
 def marking_by(seat: Seat, game: Game) -> Marking | None:
@@ -47,6 +41,4 @@ def mark_stones(
                     return marking, "scored by the referee"
         except EngineFailure as failure:
             note = f", as the referee failed: {printable(str(failure))}"
-    outlook = survey_position(game)
-    dead, seki = (frozenset(game.vertices(mask)) for mask in (outlook.dead, outlook.seki))
-    return Marking(dead, seki), f"scored by gopher{note}"
+    return survey_position(game).marking, f"scored by gopher{note}"

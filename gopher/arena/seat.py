@@ -101,6 +101,11 @@ class Seat:
             (c for c in ("kata-time_settings", "kgs-time_settings") if c in self.commands), None
         )
 
+    def check_clock(self, control: TimeControl) -> None:
+        whole = "time_settings" in self.commands and "kata-time_settings" not in self.commands
+        if whole and (0 < control.main < 1 or 0 < control.period < 1):
+            raise ValueError("it can be told only whole seconds, and the clock has less than one")
+
     def announce(self, control: TimeControl) -> None:
         """Where the engine lacks the system, it is told of one that is never more generous."""
         main, period = self._seconds(control.main), self._seconds(control.period)

@@ -40,6 +40,9 @@ def selfplay(context: click.Context, /, **options: Any) -> None:
     Each side has one thread unless told otherwise, so use --jobs to fill the cores.
     """
     settings = settings_from(context)
-    command = command_for(settings.changed(threads=settings.threads or 1))
+    first = settings.changed(threads=settings.threads or 1)
+    # With one seed, the two games of a pair would be the same game.
+    second = first if first.seed is None else first.changed(seed=first.seed + 1)
+    commands = command_for(first), command_for(second)
     options |= {name: getattr(settings, name) for name in _SHARED}
-    run(event_from(options, (command, command), ("gopher A", "gopher B")), options, "selfplay")
+    run(event_from(options, commands, ("gopher A", "gopher B")), options, "selfplay")

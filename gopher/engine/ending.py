@@ -9,11 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from gopher.board.game import Game
-from gopher.board.layout import BLACK, EMPTY, WHITE
+from gopher.board.layout import BLACK, EMPTY, POINTS, WHITE
 from gopher.board.notation import PASS, VERTICES, Color
 from gopher.board.regions import spread, touching
-from gopher.engine.judgement import ROLLOUTS, Outlook, survey_position
-from gopher.policy.tactics import self_atari_stones
+from gopher.engine.judgement import ROLLOUTS, Marking, Outlook, survey_position
+from gopher.policy.shapes import is_eye
+from gopher.policy.tactics import is_waste, self_atari_stones
 from gopher.search.summary import Summary
 
 LOOKS = (16, 96, ROLLOUTS)  # rollouts
@@ -47,28 +48,55 @@ def assess_ending(game: Game, color: Color, all_alive: bool, hurried: bool) -> E
         if not answering and not first and unsettled.sum() > 2:
             break
 
-    def playable(mask: np.ndarray) -> list[int]:
-        return [
-            point
-            for point in np.flatnonzero(mask).tolist()
-            if game.is_legal(color, VERTICES[point])
-            and not self_atari_stones(board, point, color.code)
-        ]
+    marking = Marking() if all_alive else outlook.marking
+    lead = color.sign * game.score(*marking)
+    captures = _captures(game, color, leftovers) if all_alive else []
+    urgent = _safe_moves(game, color, unsettled)
+    if game.rules.territory and answering:
+        dame[:] = False  # they are worth nothing
+        owners = color.sign * game.owners(marking.dead)
+        outside = [point for point in urgent if owners[point] <= 0]
+        if 0 < lead <= len(urgent) - len(outside):
+            urgent = outside  # making sure of its own territory would cost the game
+    pass_now = answering and lead > 0 and not (captures if all_alive else urgent)
+    wanted = [] if pass_now else urgent + captures + _safe_moves(game, color, dame)
+    may_pass = not captures and (lead > 0 or not answering)
+    return Ending(np.unique(wanted or [PASS]), pass_now, may_pass)
 
-    captures = playable(leftovers) if all_alive else []
-    urgent = playable(unsettled) + captures
-    status = () if all_alive else (game.vertices(outlook.dead), game.vertices(outlook.seki))
-    wins = color.sign * game.score(*status) > 0
-    pass_now = answering and wins and not (captures if all_alive else urgent)
-    worthless_dame = game.rules.territory and answering
-    wanted = [] if pass_now else urgent + ([] if worthless_dame else playable(dame))
-    return Ending(np.unique(wanted or [PASS]), pass_now, not captures and (wins or not answering))
+
+def _legal_moves(game: Game, color: Color, points: np.ndarray) -> list[int]:
+    return [p for p in np.flatnonzero(points).tolist() if game.is_legal(color, VERTICES[p])]
+
+
+def _safe_moves(game: Game, color: Color, points: np.ndarray) -> list[int]:
+    legal = _legal_moves(game, color, points)
+    return [point for point in legal if not self_atari_stones(game.board, point, color.code)]
+
+
+def _captures(game: Game, color: Color, liberties: np.ndarray) -> list[int]:
+    """The next steps in taking dead stones: a safe liberty, else a sacrifice, else an approach."""
+    if not liberties.any():
+        return []
+    board, scratch = game.board, np.zeros(POINTS, np.int16)
+    return (
+        _safe_moves(game, color, liberties)
+        or [
+            p
+            for p in _legal_moves(game, color, liberties)
+            if not is_waste(board, p, color.code, scratch)
+        ]
+        or [
+            p
+            for p in _safe_moves(game, color, board["color"] == EMPTY)
+            if not is_eye(board, p, color.code)
+        ]
+    )
 
 
 def _loose_ends(game: Game, color: Color, outlook: Outlook) -> tuple[np.ndarray, ...]:
-    """The empty points that are unsettled, that are dame, and that lie around dead enemies."""
+    """The empty points that are unsettled, that are dame, and that touch dead or dying enemies."""
     colors = game.board["color"]
-    empty, owners = colors == EMPTY, game.owners(game.vertices(outlook.dead))
+    empty, owners = colors == EMPTY, game.owners(outlook.marking.dead)
     black, white = ((colors == code) & ~outlook.dead for code in (BLACK, WHITE))
     between = empty & (owners == 0) & touching(black) & touching(white)
     doubtful = ((colors == BLACK) | (colors == WHITE)) & (abs(outlook.health) < FIRM)
@@ -76,9 +104,8 @@ def _loose_ends(game: Game, color: Color, outlook: Outlook) -> tuple[np.ndarray,
     unsettled = empty & (touching(doubtful) | ~between & (outlook.ownership * owners < FIRM))
     if (unsettled & (owners == 0)).any():
         unsettled |= between & spread(unsettled & (owners == 0), empty)
-    dead_enemies = outlook.dead & (colors == color.opponent.code)
-    liberties = empty & touching(dead_enemies)
-    return unsettled, between, liberties
+    prey = (colors == color.opponent.code) & (outlook.health < FIRM)
+    return unsettled, between, empty & touching(prey)
 
 
 def choose(summary: Summary, ending: Ending | None) -> int:

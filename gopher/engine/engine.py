@@ -11,11 +11,11 @@ from typing import Any
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, free_handicap
 from gopher.board.notation import VERTICES, Color, parse_color
-from gopher.board.rules import describe_rules, rules_named
+from gopher.board.rules import RULES, describe_rules, rules_named
 from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
 from gopher.engine.ending import assess_ending, choose, is_hopeless
-from gopher.engine.judgement import Judgement, judge, survey_position
+from gopher.engine.judgement import Judgement, Marking, judge, survey_position
 from gopher.engine.settings import SPECS, Settings, option_name
 from gopher.engine.thinker import POLL, Effort, Question, Thinker
 from gopher.engine.timing import UNLIMITED, UNTIMED, Budget, Timekeeper
@@ -75,8 +75,10 @@ class Engine:
             self.set_rules(new.rules)
 
     def parameters(self) -> Iterator[Parameter]:
+        rules = self.game.rules.name  # the client may have set others since
+        settings = self.settings.changed(rules=rules) if rules in RULES else self.settings
         for name, spec in SPECS.items():
-            yield Parameter(option_name(name), getattr(self.settings, name), spec.choices)
+            yield Parameter(option_name(name), getattr(settings, name), spec.choices)
 
     def set_parameter(self, name: str, text: str) -> None:
         self.configure(**{name: Settings.parse(name, text)})
@@ -177,6 +179,7 @@ class Engine:
         `asked_at`, or else from now.
         """
         started = self._now() if asked_at is None else asked_at
+        cleanup = cleanup and not self.game.rules.territory  # where each capture would cost points
         question = replace(self._question(color, restrictions), all_alive=cleanup)
         timekeeper = self._timekeeper(question.color)
         budget = timekeeper.budget(int(self.game.board["empty_count"])) if timekeeper else None
@@ -210,13 +213,12 @@ class Engine:
     ) -> str:
         game, color = self.game, question.color
         self.rest()
-        was_ready = warmup.is_ready()
         deadline = started + budget.limit - INTERPRETED_MOVE if budget else math.inf
         if not self._await_kernels(lambda: watch.stop() or self._now() >= deadline):
             summary = self._thinker.think(question, Effort(0), watch)
             return VERTICES[int(summary.moves[choose(summary, None)])]
-        # Starting up counts against a clock, but not against --move-time.
-        effort = self._effort(simulations, budget, started, started if was_ready else self._now())
+        # Waiting, to start up or in a queue, counts against a clock but not against --move-time.
+        effort = self._effort(simulations, budget, started, self._now())
         hurried = budget is not None and budget.limit < HURRIED
         ending = assess_ending(game, color, question.all_alive or game.rules.all_alive, hurried)
         if ending:
@@ -290,9 +292,9 @@ class Engine:
         """The stones' status and the score, if the game ended here."""
         self.rest()
         if self.game.rules.all_alive or (self._cleaned_up_at is not None and self.game.passes):
-            return judge(self.game, None)
+            return judge(self.game, Marking())
         warmup.wait_until_ready(run_survey)
-        return judge(self.game, survey_position(self.game))
+        return judge(self.game, survey_position(self.game).marking)
 
     def score(self) -> float:
         """Black's lead, komi included."""

@@ -1,6 +1,7 @@
 """Which stones are dead and which in seki. Passing and scoring both rest on this."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -25,14 +26,21 @@ class Judgement:
     score: float
 
 
+class Marking(NamedTuple):
+    """The vertices of the stones that are not simply alive."""
+
+    dead: frozenset[str] = frozenset()
+    seki: frozenset[str] = frozenset()
+
+
 @dataclass(frozen=True)
 class Outlook:
-    """Arrays by point."""
+    """The arrays are by point."""
 
     ownership: np.ndarray  # from -1 for White to 1 for Black
     health: np.ndarray  # of a stone: its chain's ownership, for its own colour
     dead: np.ndarray
-    seki: np.ndarray
+    marking: Marking
 
 
 def survey_position(game: Game, rollouts: int = ROLLOUTS) -> Outlook:
@@ -60,14 +68,12 @@ def survey_position(game: Game, rollouts: int = ROLLOUTS) -> Outlook:
     owners = game.owners(game.vertices(dead))
     for side in (1, -1):
         seki |= living & spread(seki & (sign == side), owners == side)
-    return Outlook(ownership, health, dead, seki)
+    marking = Marking(frozenset(game.vertices(dead)), frozenset(game.vertices(seki)))
+    return Outlook(ownership, health, dead, marking)
 
 
-def judge(game: Game, outlook: Outlook | None) -> Judgement:
-    """Without an outlook, every stone counts as alive."""
-    dead, seki = (
-        (set(game.vertices(m)) for m in (outlook.dead, outlook.seki)) if outlook else (set(), set())
-    )
+def judge(game: Game, marking: Marking) -> Judgement:
+    dead, seki = marking
     chains = game.chains()
     return Judgement(
         alive=[chain for chain in chains if chain[0] not in dead and chain[0] not in seki],

@@ -1,6 +1,5 @@
 """Every setting, declared once. Options, TOML keys, GoGui's dialog and the docs come from here."""
 
-import difflib
 import math
 import os
 from dataclasses import dataclass, field, fields, replace
@@ -8,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.rules import RULES
-from gopher.files import naming, read_toml
+from gopher.files import known_key, naming, read_toml
 from gopher.policy import POLICIES
 
 FORMAT_VERSION = 1
@@ -103,12 +102,16 @@ class Settings:
 
     def changed(self, /, **changes: Any) -> "Settings":
         """A copy with other values. Names may be spelt with hyphens, as options are."""
-        return replace(self, **{_field_name(key): value for key, value in changes.items()})
+        values = {known_key(key, SPECS): value for key, value in changes.items()}
+        words: dict[str, Any] = {
+            n: v.lower() for n, v in values.items() if SPECS[n].choices and isinstance(v, str)
+        }
+        return replace(self, **values | words)
 
     @staticmethod
     def parse(key: str, text: str) -> Any:
         """A setting's value from text, in which "none" unsets an optional one."""
-        kind = SPECS[_field_name(key)].kind
+        kind = SPECS[known_key(key, SPECS)].kind
         try:
             return None if text == "none" else _WORDS[text.lower()] if kind is bool else kind(text)
         except (KeyError, ValueError):
@@ -143,15 +146,6 @@ def option_name(name: str) -> str:
 def flag(name: str) -> str:
     option = option_name(name)
     return f"--{option}/--no-{option}" if SPECS[name].kind is bool else f"--{option}"
-
-
-def _field_name(key: str) -> str:
-    name = key.replace("-", "_")
-    if name not in SPECS:
-        close = difflib.get_close_matches(name.lower(), SPECS, 1)
-        hint = f"; did you mean {option_name(close[0])!r}?" if close else ""
-        raise ValueError(f"unknown setting {key!r}{hint}")
-    return name
 
 
 def _check(name: str, value: Any) -> None:

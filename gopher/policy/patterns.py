@@ -122,7 +122,7 @@ def add_ring(view: View, point: int, ring: int) -> tuple[int, int]:
     a, b, c, d = view["hashes"][0], view["hashes"][1], view["hashes"][2], view["hashes"][3]
     for cell in range(RING_ENDS[ring - 1] if ring else 0, RING_ENDS[ring]):
         place = GRID_POINT[point] + CELL_STEPS[cell]
-        first = (cell * 8 + view["grid"][place]) * 4
+        first = (cell * 8 + int(view["grid"][place])) * 4
         a, b = a ^ ZOBRIST[first], b ^ ZOBRIST[first + 1]
         c, d = c ^ ZOBRIST[first + 2], d ^ ZOBRIST[first + 3]
         if place == view["last"]:

@@ -21,8 +21,8 @@ from gopher.policy.shapes import is_eye, is_good_shape
 from gopher.policy.tactics import (
     add_liberty_fights,
     add_rescues,
-    is_nakade_sacrifice,
     is_needless_connection,
+    is_waste,
     nakade_point,
     self_atari_stones,
 )
@@ -35,11 +35,10 @@ LIBERTY_FIGHT_RATE = 80
 
 @inline
 def is_vetoed(board: Board, point: int, rollout: Rollout) -> bool:
-    """Whether a legal move throws stones away. A lone throw-in and a nakade are let through."""
-    if is_needless_connection(board, point, board["to_move"]):
-        return True
-    stones = self_atari_stones(board, point, board["to_move"])
-    return stones > 1 and not is_nakade_sacrifice(board, point, board["to_move"], rollout["region"])
+    color = board["to_move"]
+    return is_needless_connection(board, point, color) or is_waste(
+        board, point, color, rollout["region"]
+    )
 
 
 @inline
@@ -161,7 +160,7 @@ def playout(board: Board, rollout: Rollout) -> int:
     lead = 0
     for point in range(points_end(board)):
         rollout["owners"][point] = final_owner(board, point)
-        lead += rollout["owners"][point]
+        lead += int(rollout["owners"][point])
     return lead
 
 

@@ -113,6 +113,13 @@ def is_nakade_sacrifice(board: Board, point: int, color: int, region: Int16s) ->
     return True
 
 
+@inline
+def is_waste(board: Board, point: int, color: int, region: Int16s) -> bool:
+    """Whether a legal move throws stones away. A lone throw-in or a nakade does not."""
+    stones = self_atari_stones(board, point, color)
+    return stones > 1 and not is_nakade_sacrifice(board, point, color, region)
+
+
 @kernel
 def add_rescues(board: Board, stone: int, moves: Int16s, count: int) -> int:
     """Append the moves that take the chain at `stone` out of atari."""

@@ -98,7 +98,8 @@ def _komi(header: Node) -> float | None:
     if text_of(header, "AP").startswith("gopher"):
         return komi
     # Fox writes hundredths, and Chinese records count in stones, which are two points each.
-    if re.fullmatch("[2-7](25|50|75)", text):
+    by_fox = b"foxwq" in header.get("AP", [])
+    if re.fullmatch("[2-7](25|50|75)", text) or (by_fox and abs(komi) >= 50):
         komi /= 100
     return 2 * komi if komi in (2.25, 2.75, 3.25, 3.75) else komi
 

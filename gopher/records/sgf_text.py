@@ -15,25 +15,34 @@ _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc-
 _USUAL = ["utf_16", "cp1252", "cp1251", "gb18030", "cp932", "cp949", "big5", "euc_jp"]
 
 # Some servers leave out the first semicolon; text before the tree may hold parentheses too.
-_START = re.compile(r"\(\s*+(?:;\s*+(?=[;(]|\)\s*+$)|;?\s*+(?=[A-Z][A-Za-z]{0,63}\s*+\[))")
+_START = re.compile(r"\(\s*+(?:;\s*+(?=[;(]|\)\s*+$|[A-Za-z]{1,64}\s*+\[)|(?=[A-Z]{2}\[))")
+_MOVE = re.compile(r";\s*+[BW]\[[a-t]{2}\]")
+_PROPERTY = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\](?=\s*+(?:[;()\[]|[A-Z]++\[))", re.DOTALL)
 _TO_PARENTHESIS = re.compile(r"(?:[^()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+([()])", re.DOTALL)
 
 
 def decode(data: bytes) -> str:
     """Decoding comes before parsing, since a character's last byte may look like `\\` or `]`."""
     declared = match[1].decode().lower() if (match := _DECLARED.search(data)) else "utf-8"
-    # Editors that save as UTF-8 often leave an old CA in place.
-    for encoding in ("utf-8", _SUPERSETS.get(declared, declared)):
+    declared = _SUPERSETS.get(declared, declared)
+    # Editors that save as UTF-8 often leave an old CA in place; but ISO 2022 is all 7-bit.
+    for encoding in (declared if "2022" in declared else "utf-8", declared):
         with contextlib.suppress(UnicodeError, LookupError):
             return data.decode(encoding)
     from charset_normalizer import from_bytes
 
-    guess = from_bytes(data, cp_isolation=_USUAL).best()
-    return str(guess) if guess else data.decode("latin-1")
+    # A wrong guess can swallow a bracket, and a move with it, so the grammar has the last word.
+    guesses = [
+        *map(str, from_bytes(data, cp_isolation=_USUAL, threshold=1)),
+        data.decode("latin-1"),
+    ]
+    with contextlib.suppress(UnicodeError, LookupError):
+        guesses.append(data.decode(declared, errors="replace"))
+    return max(guesses, key=lambda text: len(_PROPERTY.findall(text)))
 
 
 def split_games(text: str) -> Iterator[str]:
-    """The text of each game tree in a collection. The last may be cut short."""
+    """The text of each game tree in a collection. A broken one is for `parse_tree` to refuse."""
     position = 0
     while start := _START.search(text, position):
         position, depth = start.end(), 1
@@ -43,10 +52,15 @@ def split_games(text: str) -> Iterator[str]:
                 position = len(text)
                 break
             position, depth = found.end(), depth + (1 if found[1] == "(" else -1)
-        yield "(;" + text[start.end() : position]
+        # Moves after the tree show that it closed too early, and must not be lost in silence.
+        following = _START.search(text, position)
+        stray = _MOVE.search(text, position, following.start() if following else len(text))
+        yield "(;" + text[start.end() : stray.end() if stray else position]
 
 
 def parse_tree(game: str) -> Any:
+    if not game.endswith(")"):
+        raise ValueError("the record is cut short, or has a bracket or parenthesis out of place")
     return sgf_grammar.parse_sgf_game(game.encode(errors="replace"))
 
 

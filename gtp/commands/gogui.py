@@ -70,11 +70,13 @@ class GoGuiCommands(CommandSet):
 
     @command("gogui-play_sequence")
     def play_sequence(self, *moves: str) -> None:
+        to_move = self.engine.game.to_move
         for played, move in enumerate(parse_moves(moves)):
             try:
                 self.play_move(*move)
             except ValueError:
                 self.engine.undo(played)
+                self.engine.set_to_move(to_move)
                 raise
 
     @command("gg-undo")

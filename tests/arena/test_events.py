@@ -25,6 +25,8 @@ def is_running(pid):
         ([fake(), "'unclosed"], "No closing quotation"),
         ([fake(), fake(), "--size", "30"], "board size"),
         ([fake(), fake(), "--time", "fischer 10"], "expected main increment"),
+        ([fake(), fake(), "--time", "fischer 0 5"], "no time for the first move"),
+        ([fake(), fake("knows=time_settings"), "--time", "byoyomi 0 0.5 3"], "only whole seconds"),
         ([fake(), fake(), "--handicap", "1"], "handicap must be"),
         ([fake(), fake(), "--sprt", "5,0"], "lower first"),
     ],
@@ -93,8 +95,9 @@ def test_stopping_leaves_no_engine_running(tmp_path, stop):
     assert lines_in(tmp_path / "out/results.jsonl") == []
 
 
-def test_selfplay_games_all_differ(tmp_path):
-    options = ["--size", 9, "--games", 20, "--jobs", 2, "--playouts", 20, "--opening-moves", 0]
+@pytest.mark.parametrize("variety", [("--opening-moves", 0), ("--seed", 1)])
+def test_selfplay_games_all_differ(tmp_path, variety):
+    options = ["--size", 9, "--games", 20, "--jobs", 2, "--playouts", 20, *variety]
     done = run_gopher("selfplay", *options, "--out", tmp_path)
     assert "Duplicate games: 0" in done.stdout
     assert "\x1b" not in done.stdout
@@ -116,6 +119,8 @@ def test_a_tournament(tmp_path, mode, games):
     assert (list(table)[2], table["Fair"]) == ("Best", "1500")
     assert 1600 < int(table["Best"]) < 2500
     assert len(results_in(tmp_path / "cup")) == games
+    (tmp_path / "cup.toml").write_text(head + tables + "directory = 'cup'")
+    assert "directories was" in run_gopher("tournament", tmp_path / "cup.toml").stderr
 
 
 @pytest.mark.parametrize(

@@ -88,6 +88,15 @@ def test_move_time_caps_a_generous_clock():
     assert seconds_for_a_move(lambda e: e.set_time_control(TimeControl(9000)), move_time=0.5) < 0.7
 
 
+def test_waiting_in_the_queue_does_not_use_up_move_time():
+    looks = itertools.count()
+    engine = Engine(
+        game=Game(9), now=lambda: 100 + 0.02 * next(looks), threads=1, memory=16, move_time=0.5
+    )
+    engine.genmove(asked_at=0)
+    assert 20 < next(looks) < 40
+
+
 def test_a_clock_cuts_playouts_short():
     assert seconds_for_a_move(lambda e: e.set_time_left("b", 1, 1), playouts=10**9) < 1.1
 

@@ -59,6 +59,22 @@ def test_cleanup_captures_and_then_passes(seeded):
     assert (seeded.send("final_status_list dead"), seeded.send("final_score")) == ("", "B+6.5")
 
 
+@pytest.mark.parametrize("playouts", [0, 200])
+@pytest.mark.parametrize("top", [". . O X . X . / O O O X X X X", ". . . O X . X / O O O O X X X"])
+def test_cleanup_sacrifices_stones_to_take_a_group_with_one_eye(gtp, top, playouts):
+    rest = "/ X X X X X X . / . X . X X X X / X X X X X X X / O O O O O O O / . O . O . O ."
+    set_up(gtp, (top + rest).replace("/", "\n"))
+    gtp.send(f"gopher-param playouts {playouts}")
+    answer_passes(gtp, "kgs-genmove_cleanup b")
+    assert "A6" not in gtp.send("list_stones w")
+
+
+def test_cleanup_costs_no_points_under_japanese_rules(gtp):
+    set_up(gtp, DEAD, 9.5, "japanese")
+    assert answer_passes(gtp, "kgs-genmove_cleanup b") == ["pass"]
+    assert gtp.send("final_score") == "B+0.5"
+
+
 @pytest.mark.parametrize("before", ["name", "reg_genmove b", "play b pass; play w pass"])
 def test_dead_stones_are_found(gtp, before):
     set_up(gtp, DEAD)
@@ -177,3 +193,13 @@ def test_dead_stones_in_labelled_final_positions():
         if {vertex for chain in dead for vertex in chain} != marked:
             wrong.append(path.name)
     assert len(paths) - len(wrong) >= 52, wrong
+
+
+@needs_shared
+def test_a_won_count_is_not_spent_on_its_own_territory():
+    game, _ = read_labelled(SHARED / "positions/final/mid/11991558.game")
+    game.rules = "japanese"
+    engine = Engine(game=game, threads=1, memory=8, playouts=300, seed=1)
+    game.komi += engine.score() - 0.5
+    engine.play("w", "pass")
+    assert (engine.genmove("b"), engine.score()) == ("pass", 0.5)

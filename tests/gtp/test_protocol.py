@@ -81,7 +81,7 @@ def test_standard_output_holds_only_replies_at_the_loudest():
     ],
 )
 def test_a_bad_command_changes_nothing(gtp, command, message):
-    gtp.send("play b E5")
+    send_all(gtp, "play b E5; gogui-setup_player b")
     before = state(gtp)
     with pytest.raises(GtpError, match=message):
         gtp.send(command)
@@ -127,7 +127,7 @@ def test_handicap(gtp):
 
 def test_komi_outlives_the_board_and_a_records_rules_do_not(gtp, tmp_path):
     assert send_all(gtp, "komi -3; boardsize 13; clear_board; get_komi") == "-3.0"
-    path = tmp_path / "围棋" / "Game1.SGF"
+    path = tmp_path / "围棋" / "Game1.SGF.gz"
     path.parent.mkdir()
     send_all(gtp, f"kgs-rules japanese; play b D4; printsgf {path}; kgs-rules aga; boardsize 9")
     assert send_all(gtp, f"loadsgf {path}; list_stones b") == "D4"

@@ -54,9 +54,14 @@ def test_setup_variations_and_move_numbers(load):
         "(;SZ[9]CA[GB2312]PB[柯]AB[cg][gc];W[ee])",
         "(;SZ[9]CA[nonsense]PB[René]AB[cg][gc]C[café];W[ee])".encode("latin-1"),
         "(;SZ[9]PB[表]AB[cg][gc]C[黒の可能];W[ee])".encode("shift_jis"),
+        "(;SZ[9]PB[許功]AB[cg][gc]C[也];W[ee])".encode("big5"),
+        "(;SZ[9]PB[誠]AB[cg][gc]C[昞];W[ee])".encode("gbk"),
+        "Subject: a game (Kim[9p])\n\n(;SZ[9]AB[cg][gc];W[ee])",
+        "(;SZ[9]CA[ISO-2022-JP]C[まぽ]AB[cg][gc];W[ee])".encode("iso-2022-jp"),
+        b"(;SZ[9]CA[Shift_JIS]AB[cg][gc]C[\x95\\];W[ee]C[\x81 ])",
         "(;SZ[9]CA[UTF-8]AB[cg][gc];W[ee])".encode("utf-16"),
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_records_as_people_bring_them(load, content):
     game = load(content)
@@ -80,19 +85,24 @@ def test_komi(load, text, komi):
     assert load(f"(;KM[{text}])").komi == komi
 
 
+def test_any_komi_by_fox_is_in_hundredths(load):
+    assert load("(;AP[GNU Go:3.8]KM[700]AP[foxwq])").komi == 7
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         ("", "no SGF record"),
-        ("(;SZ[9];B[e", "unexpected end"),
+        ("(;SZ[9];B[e", "cut short"),
         ("(;SZ[9];B[zz])", "not a point"),
         ("(;SZ[9];B[aa];W[aa])", "move 2: .*occupied"),
+        ("(;SZ[9];B[aa]C[nice [1d]) ok];W[bb])", "out of place"),
         ("(;SZ[9:13])", "rectangular"),
         ("(;SZ[25])", "from 2 to 19"),
         ("(;KM[lots])", "not a komi"),
         ("(;C[" + "x" * 2**25 + "])", "limit of 32 MB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_record_is_refused_with_its_cause(load, content, cause):
     with pytest.raises(ValueError, match=f"game.sgf: .*{cause}"):
