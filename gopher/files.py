@@ -50,14 +50,19 @@ def read_toml(path: str | Path, version: int) -> dict[str, Any]:
         return table
 
 
+def key_for(name: str) -> str:
+    """A Python name as options and TOML keys spell it."""
+    return name.rstrip("_").replace("_", "-")
+
+
 def known_key(key: str, names: Collection[str]) -> str:
-    """The name that a key stands for; keys may have hyphens where names have underscores."""
-    name = key.replace("-", "_")
-    if name not in names:
-        close = difflib.get_close_matches(name.lower(), names, 1)
-        hint = f"; did you mean {close[0].replace('_', '-')!r}?" if close else ""
+    """The name that a key stands for, in either spelling."""
+    by_key = {key_for(name): name for name in names}
+    if key_for(key) not in by_key:
+        close = difflib.get_close_matches(key_for(key).lower(), by_key, 1)
+        hint = f"; did you mean {close[0]!r}?" if close else ""
         raise ValueError(f"unknown setting {key!r}{hint}")
-    return name
+    return by_key[key_for(key)]
 
 
 def write_atomically(path: str | Path, content: str | bytes) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.files import known_key, naming, read_toml
+from gopher.files import key_for, known_key, naming, read_toml
 from gtp.clock import Clock, TimeControl
 from gtp.commands.clocks import parse_time_control
 
@@ -24,7 +24,7 @@ def _check_types(record: Any) -> None:
         value = getattr(record, item.name)
         whole_number = type(value) is int and isinstance(0.0, item.type)  # type: ignore[arg-type]
         if isinstance(value, bool) or not (isinstance(value, item.type) or whole_number):  # type: ignore[arg-type]
-            raise ValueError(f"{item.name.replace('_', '-')} cannot be {value!r}")
+            raise ValueError(f"{key_for(item.name)} cannot be {value!r}")
 
 
 @dataclass(frozen=True)

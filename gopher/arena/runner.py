@@ -25,6 +25,7 @@ from gopher.arena.seat import printable
 from gopher.arena.standings import Standings
 from gopher.arena.venue import Venue, cluster_venue, local_venue
 from gopher.engine import warmup
+from gopher.files import key_for
 from gtp.client import EngineFailure
 
 
@@ -90,7 +91,7 @@ def _stored_event(folder: Folder, settings: dict[str, Any]) -> dict[str, Any] | 
         for key, value in settings.items():
             if (theirs := stored["settings"].get(key)) != value:
                 raise ValueError(
-                    f"{folder.path} holds an event with different settings: {key.replace('_', '-')}"
+                    f"{folder.path} holds an event with different settings: {key_for(key)}"
                     f" was {theirs!r} and is now {value!r}; choose another --out"
                 )
     return stored

@@ -130,10 +130,10 @@ class Game:
 
     @to_move.setter
     def to_move(self, color: str) -> None:
-        if self._moves:
-            self.board = self.board_for(parse_color(color))
-        else:
-            self.setup(to_move=color)
+        self.board = self.board_for(parse_color(color))
+        if not self._moves:
+            self.start = self.start._replace(to_move=self.to_move)
+            self._checkpoints = [self.board.copy()]
 
     @property
     def passes(self) -> int:

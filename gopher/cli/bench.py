@@ -3,7 +3,7 @@
 import click
 
 from gopher.board.notation import MAX_SIZE, MIN_SIZE
-from gopher.engine.settings import available_cores
+from gopher.parallel import available_cores
 from gopher.policy import POLICIES
 
 

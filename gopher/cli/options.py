@@ -16,7 +16,7 @@ def engine_options() -> list[click.Parameter]:
         spec = SPECS[setting.name]
         options.append(
             click.Option(
-                [flag(setting.name)],
+                [flag(setting.name), setting.name],
                 type=spec.kind,
                 default=setting.default,
                 show_default=True,

@@ -8,7 +8,8 @@ import click
 
 from gopher.cli.events import event_from, game_options, run, venue_options
 from gopher.cli.options import engine_options, settings_from
-from gopher.engine.settings import Settings, option_name
+from gopher.engine.settings import Settings
+from gopher.files import key_for
 
 _SHARED = ("rules", "seed")  # one option serves both the games and the engine
 
@@ -16,7 +17,7 @@ _SHARED = ("rules", "seed")  # one option serves both the games and the engine
 def command_for(settings: Settings) -> str:
     words = ["gopher"]
     for setting in fields(Settings):
-        name, value = option_name(setting.name), getattr(settings, setting.name)
+        name, value = key_for(setting.name), getattr(settings, setting.name)
         if value != setting.default:
             words += (
                 [f"--{'' if value else 'no-'}{name}"]

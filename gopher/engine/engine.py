@@ -1,6 +1,5 @@
 """The engine: a game, its clocks, and a player for either side."""
 
-import logging
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,29 +9,25 @@ from typing import Any
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, free_handicap
-from gopher.board.notation import VERTICES, Color, parse_color
+from gopher.board.notation import Color, parse_color
 from gopher.board.rules import RULES, describe_rules, rules_named
 from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
-from gopher.engine.ending import assess_ending, choose, is_hopeless
+from gopher.engine.decision import decide
 from gopher.engine.judgement import Judgement, Marking, judge, survey_position
-from gopher.engine.settings import SPECS, Settings, option_name
+from gopher.engine.settings import SPECS, Settings
 from gopher.engine.thinker import POLL, Effort, Question, Thinker
-from gopher.engine.timing import UNLIMITED, UNTIMED, Budget, Timekeeper
-from gopher.files import write_atomically
+from gopher.engine.timing import Budget, Timekeeper
+from gopher.files import key_for, write_atomically
 from gopher.policy.survey import run_survey
 from gopher.records.reading import load_game
 from gopher.records.writing import format_game
 from gtp.clock import TimeControl
 from gtp.engine import Analysis, Parameter, Restriction, Watch
 
-log = logging.getLogger(__name__)
-
 UNWATCHED = Watch()
 REPEATABLE_WORK = 4_000_000  # simulations times points: about a second
 ANALYSIS_TIME = 1.0
-HURRIED = 0.1  # seconds; with less on the clock, a rough judgement of dead stones must do
-INTERPRETED_MOVE = 0.4  # seconds to allow for choosing a move before anything is compiled
 
 
 class Engine:
@@ -78,7 +73,7 @@ class Engine:
         rules = self.game.rules.name  # the client may have set others since
         settings = self.settings.changed(rules=rules) if rules in RULES else self.settings
         for name, spec in SPECS.items():
-            yield Parameter(option_name(name), getattr(settings, name), spec.choices)
+            yield Parameter(key_for(name), getattr(settings, name), spec.choices)
 
     def set_parameter(self, name: str, text: str) -> None:
         self.configure(**{name: Settings.parse(name, text)})
@@ -183,7 +178,7 @@ class Engine:
         question = replace(self._question(color, restrictions), all_alive=cleanup)
         timekeeper = self._timekeeper(question.color)
         budget = timekeeper.budget(int(self.game.board["empty_count"])) if timekeeper else None
-        move = self._decide(question, self.settings.playouts, budget, started, watch)
+        move = decide(self._thinker, question, self.settings.playouts, budget, started, watch)
         if cleanup and self._cleaned_up_at is None:
             self._cleaned_up_at = len(self.game.history)
         if move != "resign":
@@ -201,59 +196,7 @@ class Engine:
         simulations = self.settings.playouts
         if simulations is None:
             simulations = REPEATABLE_WORK // max(self.game.size**2, 81)
-        return self._decide(question, simulations, None, self._now(), watch)
-
-    def _decide(
-        self,
-        question: Question,
-        simulations: int | None,
-        budget: Budget | None,
-        started: float,
-        watch: Watch,
-    ) -> str:
-        game, color = self.game, question.color
-        self.rest()
-        deadline = started + budget.limit - INTERPRETED_MOVE if budget else math.inf
-        if not self._await_kernels(lambda: watch.stop() or self._now() >= deadline):
-            summary = self._thinker.think(question, Effort(0), watch)
-            return VERTICES[int(summary.moves[choose(summary, None)])]
-        # Waiting, to start up or in a queue, counts against a clock but not against --move-time.
-        effort = self._effort(simulations, budget, started, self._now())
-        hurried = budget is not None and budget.limit < HURRIED
-        ending = assess_ending(game, color, question.all_alive or game.rules.all_alive, hurried)
-        if ending:
-            question = replace(question, favoured=ending.wanted)
-            if ending.pass_now:
-                effort = replace(
-                    effort, simulations=100 if watch.report and simulations != 0 else 0
-                )
-        summary = self._thinker.think(question, effort, watch)
-        index = choose(summary, ending)
-        move = VERTICES[int(summary.moves[index])]
-        ends_game = move == "pass" and game.board_for(color)["passes"] > 0
-        if not (ends_game or question.all_alive) and is_hopeless(
-            game, color, summary, self.settings.resign
-        ):
-            move = "resign"
-        log.log(
-            logging.INFO if self.settings.verbose else logging.DEBUG,
-            "%s %s: winning rate %.1f%%, lead %+.1f, %d simulations in %.2f s",
-            *(color, move, 100 * summary.winrates[index], summary.leads[index]),
-            *(summary.simulations, self._now() - started),
-        )
-        return move
-
-    def _effort(
-        self, simulations: int | None, budget: Budget | None, asked: float, ready: float
-    ) -> Effort:
-        move_time = self.settings.move_time
-        flexible = simulations is None and (budget is not None or move_time is None)
-        if budget is None:
-            asked, budget = ready, Budget(UNTIMED, UNTIMED) if flexible else UNLIMITED
-        if move_time is not None:
-            most = ready - asked + move_time - min(0.001, 0.02 * move_time)
-            budget = Budget(min(budget.target, most), min(budget.limit, most))
-        return Effort(simulations, budget, asked, flexible)
+        return decide(self._thinker, question, simulations, None, self._now(), watch)
 
     def analyze(
         self,
@@ -270,7 +213,7 @@ class Engine:
             limits = limits.changed(playouts=playouts, move_time=seconds)
         limit = limits.move_time or (ANALYSIS_TIME if limits.playouts is None else math.inf)
         question = self._question(color, restrictions)
-        simulations = limits.playouts if self._await_kernels(watch.stop) else 0
+        simulations = limits.playouts if warmup.wait_until_ready(stop=watch.stop) else 0
         self._thinker.think(question, Effort(simulations, Budget(limit, limit), self._now()), watch)
         return self._thinker.analysis(question)
 
@@ -279,7 +222,9 @@ class Engine:
     ) -> None:
         """Analyse until the watcher says stop."""
         question = self._question(color, restrictions)
-        if self._await_kernels(watch.stop) and self._thinker.begin(question, None, watch.stop):
+        if warmup.wait_until_ready(stop=watch.stop) and self._thinker.begin(
+            question, None, watch.stop
+        ):
             self._thinker.supervise(question, Effort(), watch)
         while not watch.stop():  # the root has all the visits that it can count
             time.sleep(POLL)
@@ -303,9 +248,3 @@ class Engine:
     def _question(self, color: str | None, restrictions: Sequence[Restriction] = ()) -> Question:
         player = self.game.to_move if color is None else parse_color(color)
         return Question(self.game, player, bars_for(restrictions, self.game.size))
-
-    @staticmethod
-    def _await_kernels(stop: Callable[[], bool]) -> bool:
-        while not warmup.is_ready() and not stop():
-            warmup.wait_until_ready(seconds=POLL)
-        return warmup.is_ready()

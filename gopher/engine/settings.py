@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.rules import RULES
-from gopher.files import known_key, naming, read_toml
+from gopher.files import key_for, known_key, naming, read_toml
 from gopher.policy import POLICIES
+from gopher.search import BACKUPS
 
 FORMAT_VERSION = 1
 _WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
@@ -25,10 +26,6 @@ class Spec(NamedTuple):
 
 def _setting(default: Any, *spec: Any, **more: Any) -> Any:
     return field(default=default, metadata={"spec": Spec(*spec, **more)})
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _most_megabytes() -> int:
@@ -63,6 +60,16 @@ class Settings:
     )
     memory: int = _setting(
         512, int, "Bound on the tree. A full tree is pruned.", 1, _most_megabytes(), metavar="MB"
+    )
+    backup: str = _setting(
+        "mean", str, "How results go up the tree.", choices=BACKUPS, metavar="NAME"
+    )
+    lambda_: float = _setting(
+        0.8,
+        float,
+        "For the lambda backups: 1 trusts the rollout alone, 0 the tree.",
+        high=1,
+        metavar="X",
     )
     exploration: float | None = _setting(
         None,
@@ -139,12 +146,8 @@ class Settings:
 SPECS: dict[str, Spec] = {setting.name: setting.metadata["spec"] for setting in fields(Settings)}
 
 
-def option_name(name: str) -> str:
-    return name.replace("_", "-")
-
-
 def flag(name: str) -> str:
-    option = option_name(name)
+    option = key_for(name)
     return f"--{option}/--no-{option}" if SPECS[name].kind is bool else f"--{option}"
 
 
@@ -159,4 +162,4 @@ def _check(name: str, value: Any) -> None:
         limits = f"from {spec.low} " + (f"to {spec.high}" if spec.high < math.inf else "up")
         wanted = f"a {'whole ' if spec.kind is int else ''}number {limits}"
     if not valid:
-        raise ValueError(f"{option_name(name)} must be {wanted}, not {value!r}")
+        raise ValueError(f"{key_for(name)} must be {wanted}, not {value!r}")

@@ -10,8 +10,9 @@ import numpy as np
 from gopher.board.game import Game
 from gopher.board.notation import Color
 from gopher.engine.analysis import VARIATIONS, describe
-from gopher.engine.settings import Settings, available_cores
+from gopher.engine.settings import Settings
 from gopher.engine.timing import UNLIMITED, Budget, is_settled
+from gopher.parallel import available_cores
 from gopher.search.search import Bar, Constants, Search
 from gopher.search.summary import Summary
 from gtp.engine import Analysis, Watch
@@ -71,7 +72,7 @@ class Thinker:
         search.prepare(
             question.game,
             question.color,
-            Constants(exploration, settings.rave),
+            Constants(exploration, settings.rave, settings.backup, settings.lambda_),
             settings.rollout,
             seed,
             question.bars,

@@ -10,6 +10,8 @@ import os
 import subprocess
 import sys
 import threading
+import time
+from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
@@ -28,8 +30,6 @@ _RULES = (referee.judge_move, referee.make_move, referee.set_stones, count_area)
 REFEREE = cast(list[Entry], [run_survey, *_RULES])
 ENTRIES = REFEREE + cast(list[Entry], [tree.list_parents, tree.slide, expand, simulate])
 
-_progress = threading.Condition()
-
 
 def prepare_referee() -> None:
     """Get ready, in this thread, all that judging and scoring a game takes."""
@@ -42,9 +42,11 @@ def is_ready(entry: Any = simulate) -> bool:
     return entry.machine_code is not None or not Entry.interpreting.is_set()
 
 
-def wait_until_ready(entry: Any = simulate, seconds: float | None = None) -> bool:
-    with _progress:
-        return _progress.wait_for(lambda: is_ready(entry), seconds)
+def wait_until_ready(entry: Any = simulate, stop: Callable[[], bool] = lambda: False) -> bool:
+    """False if `stop` came first."""
+    while not is_ready(entry) and not stop():
+        time.sleep(0.005)
+    return is_ready(entry)
 
 
 class _Loader(threading.Thread):
@@ -63,17 +65,13 @@ class _Loader(threading.Thread):
                 if self._cancelled:
                     break
                 entry.build()
-                with _progress:
-                    _progress.notify_all()
         except Exception as error:  # whoever needs the kernel will meet the error again
             log.debug("cannot prepare the kernels: %r", error)
         finally:
             if self._compiler:
                 self._compiler.kill()
                 self._compiler.communicate()
-            with _progress:
-                Entry.interpreting.clear()
-                _progress.notify_all()
+            Entry.interpreting.clear()
 
     def cancel(self) -> None:
         """LLVM must not be running while the interpreter exits."""

@@ -1,1 +1,1 @@
-"""Measurements of the engine."""
+"""Experiments: the engine's speed, the grid world and the textbook planners."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from gopher.board.notation import BLACK, MAX_SIZE, MIN_SIZE, WHITE
 from gopher.files import OPENERS, naming, read_limited
-from gopher.records.reading import board_size, moves_of
+from gopher.records.reading import SET_UP, board_size, moves_of
 from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
 
 MAX_MEGABYTES = 1024  # of one file, unpacked
@@ -44,7 +44,7 @@ def _plain_game(nodes: list[Node]) -> PlainGame | None:
     for node in nodes:
         moves = list(moves_of(node, size))
         turn = WHITE if len(points) & 1 else BLACK
-        if "AB" in node or "AW" in node or "AE" in node or any(c is not turn for c, _ in moves):
+        if not SET_UP.isdisjoint(node) or any(c is not turn for c, _ in moves):
             break
         points += [point for _, point in moves[:1]]
     return PlainGame(size, np.array(points, np.int16)) if points else None

@@ -16,6 +16,8 @@ from gopher.files import naming, read_limited
 from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
 
 MAX_MEGABYTES = 32
+MAX_SET_UPS = 2000
+SET_UP = frozenset(("AB", "AW", "AE"))
 
 _KOMI = re.compile(
     r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(?:points?|pts?|目|집)?(半|반)?"
@@ -48,6 +50,8 @@ def load_game(
 def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str | Rules) -> Game:
     if before_move is not None and before_move < 1:
         raise ValueError("moves are numbered from 1")
+    if sum(not SET_UP.isdisjoint(node) for node in nodes) > MAX_SET_UPS:
+        raise ValueError(f"a record may set up stones at most {MAX_SET_UPS} times")
     opening = list(takewhile(lambda node: "B" not in node and "W" not in node, nodes))
     header = {
         name: values for node in nodes[: len(opening) + 1][::-1] for name, values in node.items()
@@ -130,7 +134,7 @@ def _points(values: list[bytes], size: int) -> Iterator[str]:
 
 
 def _set_up(game: Game, node: Node) -> None:
-    if "AB" in node or "AW" in node or "AE" in node:
+    if not SET_UP.isdisjoint(node):
         black, white, empty = (_points(node.get(n, []), game.size) for n in ("AB", "AW", "AE"))
         game.setup(black, white, empty)
     if player := {"B": BLACK, "1": BLACK, "W": WHITE, "2": WHITE}.get(

@@ -9,6 +9,8 @@ from sgfmill import sgf_grammar
 
 Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
 
+MAX_PARTS = 1_000_000
+
 _DECLARED = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w-]{1,30})\s*\]")
 # Windows programs name these encodings and write their supersets.
 _SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949"}
@@ -61,6 +63,8 @@ def split_games(text: str) -> Iterator[str]:
 def parse_tree(game: str) -> Any:
     if not game.endswith(")"):
         raise ValueError("the record is cut short, or has a bracket or parenthesis out of place")
+    if game.count(";") + game.count("[") > MAX_PARTS:
+        raise ValueError(f"a record may have at most {MAX_PARTS:,} nodes and values")
     return sgf_grammar.parse_sgf_game(game.encode(errors="replace"))
 
 

@@ -1,1 +1,3 @@
 """Monte Carlo tree search. `simulation` is the loop, and `search.Search` its Python face."""
+
+BACKUPS = ("mean", "lambda", "max-lambda", "gamma", "max-gamma")

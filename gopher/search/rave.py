@@ -47,4 +47,6 @@ def update_rave(tree: Tree, worker: Worker, depth: int, reward: float) -> None:
         amaf[moves[ply]] = sign * weight
         if ply <= depth:
             amaf[PASS] = 0
-            credit_children(tree, worker, worker["path"][ply], sign, 0.5 + sign * (reward - 0.5))
+            credit_children(
+                tree, worker, worker["path"]["node"][ply], sign, 0.5 + sign * (reward - 0.5)
+            )

@@ -15,20 +15,24 @@ from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
 from gopher.policy.rollout import MAX_DEPTH
 from gopher.policy.weights import load_weights
+from gopher.search.backup import set_rule
 from gopher.search.simulation import expand, simulate
 from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
 from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
 
+BEST_VISITS = 32  # the best of many moves tried once is nearly always a win
 KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
 
 
 @dataclass(frozen=True)
 class Constants:
-    """What steers selection and expansion. TASK says what each means."""
+    """What steers selection, expansion and backup. TASK and RULE say what each means."""
 
     exploration: float
     rave: bool
+    backup: str = "mean"
+    lambda_: float = 1
     rave_equivalence: float = 3000
     even_games: float = 14
     prior_games: float = 150
@@ -69,6 +73,7 @@ class Search:
         self.task = new_record(TASK)
         self.task["weights"] = load_weights()
         self.workers = np.zeros(threads, WORKER)
+        self.workers["path"]["reward"] = 1  # see `backup`
         self._counters = self.task["counters"]
         self._histories: list[np.ndarray] = []
         self._running: Future[None] | None = None
@@ -136,7 +141,9 @@ class Search:
         for bar in bars:
             depths = np.isin(np.arange(POINTS), bar.points) * min(bar.depth, MAX_DEPTH)
             task["barred"][bar.color.code] = np.maximum(task["barred"][bar.color.code], depths)
-        for name, value in asdict(constants).items():
+        numbers = asdict(constants)
+        set_rule(task["rule"], numbers.pop("backup"), numbers.pop("lambda_"), -1, BEST_VISITS)
+        for name, value in numbers.items():
             task[name] = value
 
     def _set_root(self, root: int | None) -> None:

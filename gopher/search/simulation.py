@@ -77,7 +77,7 @@ def expand(tree: Tree, task: Task, worker: Worker, history: Int64s, node: int, d
 @inline
 def descend(tree: Tree, task: Task, worker: Worker, history: Int64s) -> int:
     """Walk from the root to a leaf, playing the moves, and return the leaf's depth."""
-    board = worker["board"]
+    board, path = worker["board"], worker["path"]
     copy_record(board, task["board"])
     node, depth = ROOT, 0
     while board["passes"] < 2 and depth < MAX_DEPTH:
@@ -86,13 +86,14 @@ def descend(tree: Tree, task: Task, worker: Worker, history: Int64s) -> int:
         first = acquire(tree.first_child, node)
         if first <= LEAF:
             break
+        path["first"][depth + 1], path["count"][depth + 1] = first, tree.child_count[node]
         node = select_child(tree, task, node, first)
         atomic_add(tree.pending, node, 1)
         history[task["history_length"] + depth] = situation(board)
         play(board, tree.move[node])
         worker["rollout"]["moves"][depth] = tree.move[node]
         depth += 1
-        worker["path"][depth] = node
+        path["node"][depth] = node
     worker["rollout"]["length"] = depth
     return depth
 
@@ -130,7 +131,7 @@ def evaluate(task: Task, worker: Worker, depth: int) -> float:
 def report_result(tree: Tree, worker: Worker, depth: int, lead: float) -> None:
     """Lift the path's virtual losses and update its means. `lead` is for the root's mover."""
     for level in range(1, depth + 1):
-        node = worker["path"][level]
+        node = worker["path"]["node"][level]
         atomic_add(tree.pending, node, -1)
         share = 1 / tree.visits[node]
         tree.winrate[node] += (win_of(lead) - tree.winrate[node]) * share
@@ -151,7 +152,8 @@ def simulate(tree: Tree, task: Task, worker: Worker, history: Int64s) -> None:
         reward = reward_of(worker["tally"], lead)
         if not black:
             lead, reward = -lead, 1 - reward
-        backup(tree, worker["path"], depth, reward if depth & 1 else 1 - reward)
+        beyond, result = worker["rollout"]["length"] - depth, reward if depth & 1 else 1 - reward
+        backup(tree.visits, tree.value, task["rule"], worker["path"], depth, beyond, result)
         if task["rave"]:
             update_rave(tree, worker, depth, reward)
         report_result(tree, worker, depth, lead)

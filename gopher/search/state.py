@@ -6,8 +6,9 @@ import numpy as np
 
 from gopher.board.layout import BOARD, MAX_AREA, POINTS
 from gopher.policy.priors import PREDICTOR
-from gopher.policy.rollout import MAX_DEPTH, ROLLOUT
+from gopher.policy.rollout import ROLLOUT
 from gopher.policy.weights import WEIGHTS
+from gopher.search.backup import PATH, RULE
 
 # Each counter has a cache line to itself, so that writing one does not slow reading another.
 USED, BUDGET, HALT = 0, 16, 32
@@ -28,6 +29,7 @@ TASK = np.dtype(
         ("even_games", "f8"),  # virtual games, half of them won, that every move starts with
         ("prior_games", "f8"),  # virtual wins for a move whose prior is 1
         ("expand_visits", "i8"),  # visits that a leaf needs to be given children
+        ("rule", RULE),  # the backup
         ("weights", WEIGHTS),
         # USED: nodes allocated. BUDGET: simulations yet to start. HALT: why threads must return.
         ("counters", "i8", HALT + 16),
@@ -54,7 +56,7 @@ WORKER = np.dtype(
         ("board", BOARD),
         ("rollout", ROLLOUT),
         ("tally", TALLY),
-        ("path", "i4", MAX_DEPTH + 1),  # the nodes from the root to the leaf
+        ("path", PATH),  # from the root, at level 0, to the leaf
         ("legal", "i2", MAX_AREA + 1),
         ("amaf", "f4", POINTS),  # by point: its first move's weight, negative for odd plies
         ("weights", "f4", MAX_AREA + 1),  # the same by child

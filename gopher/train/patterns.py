@@ -3,8 +3,7 @@
 import random
 import threading
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -13,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gopher.board.layout import new_board
-from gopher.engine.settings import available_cores
 from gopher.jit.kernel import new_record
+from gopher.parallel import in_parallel
 from gopher.policy.learning import KEYS_PER_MOVE, STUDENT, collect_keys, enter_keys, study_game
 from gopher.policy.weights import MAX_PATTERNS, WEIGHTS, Weights
 from gopher.records.collection import PlainGame, read_collection
@@ -42,14 +41,6 @@ def _student() -> Any:
     if not hasattr(_threads, "student"):
         _threads.student = new_record(STUDENT)
     return _threads.student
-
-
-def _in_parallel(function: Callable[..., Any], *items: Iterable[Any]) -> Iterator[Any]:
-    pool = ThreadPoolExecutor(available_cores())
-    try:
-        yield from pool.map(function, *items)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _keys_of(game: PlainGame) -> np.ndarray:
@@ -91,11 +82,11 @@ def train_patterns(
 
     # The threads share the weights without a lock; the odd lost update does no harm.
     rates = np.linspace(FIRST_RATE, LAST_RATE, len(games)).tolist()
-    for _ in track(_in_parallel(study, games, rates), "Fitting", len(games)):
+    for _ in track(in_parallel(study, games, rates), "Fitting", len(games)):
         pass
     accuracies = []
     for size in sorted({game.size for game in held_out}):
-        results = _in_parallel(study, [game for game in held_out if game.size == size])
+        results = in_parallel(study, [game for game in held_out if game.size == size])
         moves, hits, likelihood = np.sum(list(results), axis=0)
         if moves:
             accuracies.append(Accuracy(size, int(moves), hits / moves, likelihood / moves))

@@ -97,12 +97,14 @@ def test_any_komi_by_fox_is_in_hundredths(load):
         ("(;SZ[9];B[zz])", "not a point"),
         ("(;SZ[9];B[aa];W[aa])", "move 2: .*occupied"),
         ("(;SZ[9];B[aa]C[nice [1d]) ok];W[bb])", "out of place"),
+        ("(" + ";" * 2_000_000 + ")", "at most 1,000,000 nodes"),
+        ("(" + ";AB[aa]" * 3000 + ")", "at most 2000 times"),
         ("(;SZ[9:13])", "rectangular"),
         ("(;SZ[25])", "from 2 to 19"),
         ("(;KM[lots])", "not a komi"),
         ("(;C[" + "x" * 2**25 + "])", "limit of 32 MB"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_broken_record_is_refused_with_its_cause(load, content, cause):
     with pytest.raises(ValueError, match=f"game.sgf: .*{cause}"):

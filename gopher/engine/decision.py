@@ -1,0 +1,68 @@
+"""Choosing one move: how long to search, and whether to play, pass or resign."""
+
+import logging
+import math
+from dataclasses import replace
+
+from gopher.board.notation import VERTICES
+from gopher.engine import warmup
+from gopher.engine.ending import assess_ending, choose, is_hopeless
+from gopher.engine.thinker import Effort, Question, Thinker
+from gopher.engine.timing import UNLIMITED, UNTIMED, Budget
+from gtp.engine import Watch
+
+log = logging.getLogger(__name__)
+
+HURRIED = 0.1  # seconds; with less on the clock, a rough judgement of dead stones must do
+INTERPRETED_MOVE = 0.6  # seconds to allow for choosing a move before anything is compiled
+TOKEN_SIMULATIONS = 100  # so that a watcher has figures for a move that needed no search
+
+
+def decide(
+    thinker: Thinker,
+    question: Question,
+    simulations: int | None,
+    clock: Budget | None,
+    asked: float,
+    watch: Watch,
+) -> str:
+    """A vertex, "pass" or "resign". The `clock` has been running since `asked`."""
+    game, color, settings, now = question.game, question.color, thinker.settings, thinker.now
+    thinker.search.halt()
+    deadline = asked + clock.limit - INTERPRETED_MOVE if clock else math.inf
+    if not warmup.wait_until_ready(stop=lambda: watch.stop() or now() >= deadline):
+        summary = thinker.think(question, Effort(0), watch)
+        return VERTICES[int(summary.moves[choose(summary, None)])]
+
+    effort = plan_effort(simulations, settings.move_time, clock, asked, now())
+    hurried = clock is not None and clock.limit < HURRIED
+    ending = assess_ending(game, color, question.all_alive or game.rules.all_alive, hurried)
+    if ending:
+        question = replace(question, favoured=ending.wanted)
+        if ending.pass_now and simulations != 0:
+            effort = replace(effort, simulations=TOKEN_SIMULATIONS if watch.report else 0)
+    summary = thinker.think(question, effort, watch)
+
+    index = choose(summary, ending)
+    move = VERTICES[int(summary.moves[index])]
+    to_be_counted = question.all_alive or (move == "pass" and game.board_for(color)["passes"] > 0)
+    if not to_be_counted and is_hopeless(game, color, summary, settings.resign):
+        move = "resign"
+    if settings.verbose:
+        outlook = f"winning rate {summary.winrates[index]:.1%}, lead {summary.leads[index]:+.1f}"
+        work = f"{summary.simulations} simulations in {now() - asked:.2f} s"
+        log.info("%s %s: %s, %s", color, move, outlook, work)
+    return move
+
+
+def plan_effort(
+    simulations: int | None, move_time: float | None, clock: Budget | None, asked: float, now: float
+) -> Effort:
+    """Waiting, to start up or in a queue, counts against a clock but against no other limit."""
+    flexible = simulations is None and (clock is not None or move_time is None)
+    started = asked if clock else now
+    budget = clock or (Budget(UNTIMED, UNTIMED) if flexible else UNLIMITED)
+    if move_time is not None:
+        most = now - started + move_time - min(0.001, 0.02 * move_time)
+        budget = Budget(min(budget.target, most), min(budget.limit, most))
+    return Effort(simulations, budget, started, flexible)
