@@ -84,50 +84,58 @@ class Client:
 
     def send(self, command: str, timeout: float | None = None) -> str:
         """Run a command and return the text of its reply."""
-        return "\n".join(self.stream(command, timeout)).strip()
+        self.write(command)
+        return self.receive(command, timeout)
+
+    def receive(self, command: str, timeout: float | None = None) -> str:
+        """The text of the reply to a command already written."""
+        return "\n".join(self._reply(command, timeout)).strip()
 
     def stream(self, command: str, timeout: float | None = None) -> Iterator[str]:
         """Run a command and yield its reply line by line, the first without its `=`."""
-        self._stderr_bytes = 0
-        self._deadline = time.monotonic() + min(self.timeout if timeout is None else timeout, 1e9)
+        self.write(command)
+        return self._reply(command, timeout)
+
+    def write(self, lines: str) -> None:
+        """Send without reading a reply. A dead engine is found out by the next read."""
+        self._deadline = min(self._deadline, time.monotonic() + self.timeout)  # a pipe can fill
         try:
-            self.write(command)
-            lines = self._reply()
-            first = next(lines)
-            if first[0] not in "=?":
-                raise EngineFailure(f"printed {first[:80]!r} in place of a reply")
-            if first[0] == "?":
-                raise GtpError(" ".join([first[1:], *lines]).strip())
-            yield first[1:]
-            yield from lines
+            self._input.write(f"{lines}\n".encode(errors="surrogateescape"))
+            self._input.flush()
+        except (OSError, ValueError):
+            pass
+
+    def _reply(self, command: str, timeout: float | None) -> Iterator[str]:
+        self._stderr_bytes = size = 0
+        self._deadline = time.monotonic() + min(self.timeout if timeout is None else timeout, 1e9)
+        sign, refusal = "", ""
+        try:
+            while not self._output.closed and (data := self._output.readline(MAX_LINE)):
+                size += len(data)
+                line = data.decode(errors="replace").rstrip("\r\n")
+                if size > MAX_REPLY:
+                    raise EngineFailure("flooded standard output")
+                if sign and not line:
+                    if sign == "?":
+                        raise GtpError(refusal.strip())
+                    return
+                if not sign and line.strip():
+                    if line[0] not in "=?":
+                        raise EngineFailure(f"printed {line[:80]!r} in place of a reply")
+                    sign, line = line[0], line[1:]
+                if sign == "=":
+                    yield line
+                else:
+                    refusal += f" {line}"
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                raise EngineFailure(f"exited with status {self.process.wait(1)}")
+            raise EngineFailure("closed its output")
         except EngineFailure as failure:
             self.close(0)
             cause = self._verdict or failure
             raise type(cause)(f"{cause} ({command[:40]})") from None
         finally:
             self._deadline = math.inf
-
-    def write(self, line: str) -> None:
-        """Send a line without reading its reply, as when ending a stream."""
-        with contextlib.suppress(OSError, ValueError):  # reading will find out why
-            self._input.write(f"{line}\n".encode(errors="surrogateescape"))
-            self._input.flush()
-
-    def _reply(self) -> Iterator[str]:
-        begun, size = False, 0
-        while not self._closed.is_set() and (data := self._output.readline(MAX_LINE)):
-            size += len(data)
-            if size > MAX_REPLY:
-                raise EngineFailure("flooded standard output")
-            line = data.decode(errors="replace").rstrip("\r\n")
-            if begun and not line:
-                return
-            if begun or line.strip():
-                begun = True
-                yield line
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            raise EngineFailure(f"exited with status {self.process.wait(1)}")
-        raise EngineFailure("closed its output")
 
     def kill(self) -> None:
         """Safe from any thread."""

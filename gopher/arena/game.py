@@ -2,8 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import NamedTuple
 
 from gopher.arena.event import Conditions, Player
@@ -33,13 +32,6 @@ class Job(NamedTuple):
     opening: Opening
 
 
-class Ended(Exception):
-    """The game is over before it could be counted."""
-
-    def __init__(self, loser: Color, how: str, reason: str) -> None:
-        self.result, self.reason = f"{loser.opponent.letter}+{how}", f"{loser} {reason}"
-
-
 class Table:
     def __init__(self, job: Job, pool: Pool, now: Callable[[], float] = time.perf_counter) -> None:
         self.job, self.pool, self.now = job, pool, now
@@ -53,52 +45,68 @@ class Table:
         self.times: dict[Color, list[float]] = {BLACK: [], WHITE: []}
         self.faulty: set[Color] = set()
 
-    @contextmanager
-    def answerable(self, color: Color) -> Iterator[None]:
-        """Whatever goes wrong in here costs `color` the game."""
+    def seat_player(self, color: Color) -> None:
+        player = self.players[color]
         try:
-            yield
-        except (EngineFailure, ValueError) as failure:
+            seat = self.seats[color] = self.pool.take(player, self.job.conditions.timeout)
+        except EngineFailure as failure:  # the machine's fault, so no one should lose by it
+            raise ValueError(f"cannot start {player.command!r}: {failure}") from None
+        seat.greet()
+        seat.warm_up(self.game)
+        seat.set_up(self.game)
+        if self.clocks:
+            seat.announce(self.clocks[color].control)
+
+    def ask_for_move(self, color: Color, news: str | None) -> str:
+        """`news` is the `play` command for the opponent's move."""
+        seat, clock, question = self.seats[color], self.clocks.get(color), f"genmove {color}"
+        # Off the clock both commands go at once, which halves the waits for the other process.
+        together = news is not None and clock is None
+        if news:
+            seat.client.write(f"{news}\n{question}" if together else news)
+            seat.expect(news)
+        if clock:
+            seat.tell_time(color, clock)
+        started = self.now()
+        try:
+            if not together:
+                seat.client.write(question)
+            move = seat.expect(question, clock.available if clock else None)
+        finally:
+            self.times[color].append(seconds := self.now() - started)
+        if clock:
+            if seconds > clock.available:
+                raise EngineTimeout(f"took {seconds:.3f} s with {clock.available:.3f} s left")
+            clock.spend(seconds)
+        return move
+
+    def play(self) -> tuple[str, str, Marking]:
+        """The result, its reason, and the stones' status if the game was counted."""
+        game, limit = self.game, len(self.job.opening) + MOVES_PER_POINT * self.game.size**2
+        try:  # whatever goes wrong costs `color` the game
+            for color in Color:
+                self.seat_player(color)
+            color, news, passes = game.to_move, None, game.passes
+            for _ in range(len(self.job.opening), limit):
+                move = self.ask_for_move(color, news)
+                if move.lower() == "resign":
+                    return f"{color.opponent.letter}+R", f"{color} resigned", Marking()
+                try:
+                    game.play(color, move)
+                except ValueError as error:
+                    raise EngineFailure(f"made an illegal move: {error}") from None
+                color, news, passes = color.opponent, f"play {color} {move}", game.passes
+                if passes >= 2:
+                    self.seats[color].require(news)
+                    break
+        except EngineFailure as failure:
             self.faulty.add(color)
             how = "T" if isinstance(failure, EngineTimeout) else "F"
-            raise Ended(color, how, printable(str(failure))) from None
-
-    def seat_players(self) -> None:
-        for color, player in self.players.items():
-            try:
-                seat = self.seats[color] = self.pool.take(player, self.job.conditions.timeout)
-            except EngineFailure as failure:  # the machine's fault, so no one should lose by it
-                raise ValueError(f"cannot start {player.command!r}: {failure}") from None
-            with self.answerable(color):
-                seat.greet()
-                seat.warm_up(self.game)
-                seat.set_up(self.game)
-                if self.clocks:
-                    seat.announce(self.clocks[color].control)
-
-    def take_turn(self) -> None:
-        color = self.game.to_move
-        seat, clock = self.seats[color], self.clocks.get(color)
-        with self.answerable(color):
-            if clock:
-                seat.tell_time(color, clock)
-            started = self.now()
-            try:
-                move = seat.require(f"genmove {color}", clock.available if clock else None)
-            finally:
-                self.times[color].append(seconds := self.now() - started)
-            if clock:
-                if seconds > clock.available:
-                    raise EngineTimeout(f"took {seconds:.3f} s with {clock.available:.3f} s left")
-                clock.spend(seconds)
-            if move.lower() == "resign":
-                raise Ended(color, "R", "resigned")
-            try:
-                self.game.play(color, move)
-            except ValueError as error:
-                raise EngineFailure(f"made an illegal move: {error}") from None
-        with self.answerable(color.opponent):
-            self.seats[color.opponent].require(f"play {color} {move}")
+            return f"{color.opponent.letter}+{how}", f"{color} {printable(str(failure))}", Marking()
+        opinions = map(self.opinion, Color if passes >= 2 else ())
+        marking, reason = mark_stones(game, opinions, self.job.conditions, self.pool)
+        reason = reason if passes >= 2 else f"stopped after {limit} moves; {reason}"
+        return format_score(game.score(*marking)), reason, marking
 
     def opinion(self, color: Color) -> Marking | None:
         try:
@@ -106,21 +114,6 @@ class Table:
         except EngineFailure:  # the game is already over, so the referee scores it
             self.faulty.add(color)
             return None
-
-    def play(self) -> tuple[str, str, Marking]:
-        """The result, its reason, and the stones' status if the game was counted."""
-        game, limit = self.game, len(self.job.opening) + MOVES_PER_POINT * self.game.size**2
-        try:
-            self.seat_players()
-            while game.passes < 2 and len(game.history) < limit:
-                self.take_turn()
-        except Ended as ended:
-            return ended.result, ended.reason, Marking()
-        passed_out = game.passes >= 2
-        opinions = map(self.opinion, Color if passed_out else ())
-        marking, reason = mark_stones(game, opinions, self.job.conditions, self.pool)
-        reason = reason if passed_out else f"stopped after {limit} moves; {reason}"
-        return format_score(game.score(*marking)), reason, marking
 
     def release_players(self) -> None:
         for color, seat in self.seats.items():

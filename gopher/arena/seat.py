@@ -51,8 +51,13 @@ class Seat:
         self.title = printable(f"{self.request('name') or ''} {self.request('version') or ''}", 60)
 
     def require(self, command: str, timeout: float | None = None) -> str:
+        self.client.write(command)
+        return self.expect(command, timeout)
+
+    def expect(self, command: str, timeout: float | None = None) -> str:
+        """The reply to a command already written."""
         try:
-            return self.client.send(command, timeout)
+            return self.client.receive(command, timeout)
         except GtpError as error:
             raise EngineFailure(f"refused {command[:40]!r}: {printable(str(error))}") from None
 
