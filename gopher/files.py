@@ -65,6 +65,14 @@ def known_key(key: str, names: Collection[str]) -> str:
     return by_key[key_for(key)]
 
 
+def check_writable(path: Path, inputs: Collection[Path]) -> None:
+    """For a long job to fail before its work rather than after, and never to replace its input."""
+    if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
+        raise ValueError(f"{path.parent} is not a folder that can be written to")
+    if path.exists() and any(map(path.samefile, inputs)):
+        raise ValueError(f"{path} is one of the inputs")
+
+
 def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Whatever happens, the file has either its old content or all of the new."""
     with naming(path):

@@ -92,7 +92,8 @@ def random_game(rng, size, moves, rules="chinese"):
 
 
 def start_gopher(*options, **more):
-    return Client([*GOPHER, "--threads", "1", "--memory", "32", *options], timeout=120, **more)
+    usual = ["--threads", "1", "--memory", "32", "--no-book"]
+    return Client([*GOPHER, *usual, *options], timeout=120, **more)
 
 
 def run_gopher(*arguments, script="", **more):

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import NamedTuple
 
@@ -300,10 +300,13 @@ class Game:
         game._moves, game._checkpoints = self._moves.copy(), self._checkpoints.copy()
         return game
 
+    def diagram(self, marks: Mapping[str, str]) -> str:
+        """The board as text, with a character of the caller's on some vertices."""
+        colors, letters, lines = self.board["color"], "   " + " ".join(COLUMNS[: self.size]), []
+        for number, row in zip(range(self.size, 0, -1), board_points(self.size), strict=True):
+            symbols = (marks.get(VERTICES[point], ".XO"[colors[point]]) for point in row)
+            lines.append(f"{number:2} {' '.join(symbols)} {number}")
+        return "\n".join([letters, *lines, letters])
+
     def __str__(self) -> str:
-        letters = "   " + " ".join(COLUMNS[: self.size])
-        rows = [
-            f"{self.size - index:2} {' '.join('.XO'[color] for color in row)} {self.size - index}"
-            for index, row in enumerate(self.board["color"][board_points(self.size)])
-        ]
-        return "\n".join([letters, *rows, letters])
+        return self.diagram({})

@@ -46,8 +46,8 @@ def point_at(column: Any, row: Any) -> Any:
     return (row + 1) * STRIDE + column + 1
 
 
-def coordinates(point: int) -> tuple[int, int]:
-    """The column and row of a point."""
+def coordinates(point: Any) -> tuple[Any, Any]:
+    """The column and row of a point, or of an array of points."""
     row, column = divmod(point - STRIDE - 1, STRIDE)
     return column, row
 

@@ -3,7 +3,7 @@
 from gopher.board.chains import in_atari, liberties_at
 from gopher.board.ladders import Ladder, is_caught, list_ataris, list_escapes
 from gopher.board.layout import BLACK, EMPTY, NO_POINT, POINTS, WHITE, Board, opponent, sides_with
-from gopher.board.moves import give_turn, is_suicide, place_stone, play
+from gopher.board.moves import give_turn, is_legal, is_suicide, place_stone, play
 from gopher.board.notation import PASS
 from gopher.board.superko import repeats, situation
 from gopher.jit.kernel import Int8s, Int16s, Int64s, entry
@@ -37,6 +37,17 @@ def make_move(board: Board, color: int, point: int) -> int:
     before = situation(board)
     play(board, point)
     return before
+
+
+@entry
+def play_while_legal(board: Board, moves: Int16s) -> int:
+    """Play moves by alternate colours, superko aside, and return how many were legal."""
+    for index in range(len(moves)):
+        move = moves[index]
+        if move != PASS and not (board["color"][move] == EMPTY and is_legal(board, move)):
+            return index
+        play(board, move)
+    return len(moves)
 
 
 @entry

@@ -45,9 +45,7 @@ def gridworld(
     plot: Path | None,
 ) -> None:
     """Reproduce the published table of backups. The first three options may be repeated."""
-    from rich.console import Console
-    from rich.progress import track
-
+    from gopher.cli.progress import Progress
     from gopher.lab import gridworld as experiment
 
     for lambda_ in lambdas:
@@ -62,11 +60,10 @@ def gridworld(
         )
         for count in dict.fromkeys(terminals)
     ]
-    rewards, console = experiment.run_trials(cells, trials, seed), Console(stderr=True)
-    bar = track(
-        rewards, "Trials", len(cells) * trials, console=console, disable=not console.is_terminal
-    )
-    results = experiment.summarise(cells, list(bar))
+    with Progress() as progress:
+        running = experiment.run_trials(cells, trials, seed)
+        rewards = list(progress.follow(running, "Trials", len(cells) * trials))
+    results = experiment.summarise(cells, rewards)
     click.echo(
         json.dumps(results, indent=1) if as_json else "\n".join(experiment.table(cells, results))
     )

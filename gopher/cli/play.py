@@ -17,7 +17,7 @@ from gtp.commands import Session, all_commands
 from gtp.engine import Engine
 from gtp.server import Server
 
-SUBCOMMANDS = ("match", "selfplay", "tournament", "train", "lab", "bench")
+SUBCOMMANDS = ("match", "selfplay", "tournament", "book", "train", "lab", "bench")
 GREETING = f"""\
 gopher {__version__} is waiting for GTP commands, such as:
   boardsize 9    play black E5    genmove white    showboard    list_commands    quit
@@ -60,6 +60,10 @@ def _load_engine(settings: Settings) -> Engine:
 
 
 def serve(settings: Settings) -> None:
+    if settings.book_file:  # refuse a bad one now, while an error can still end the program
+        from gopher.book.storage import read_entries
+
+        read_entries(settings.book_file)
     # The replies get standard output to themselves: whatever else prints there goes to stderr.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)

@@ -1,8 +1,6 @@
 """`gopher train`."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -18,21 +16,14 @@ def train() -> None:
 @click.option("--games", type=click.IntRange(1), metavar="N", help="At most so many from each.")
 def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     """Learn the move prior from SGF files, folders or collections (.xz, .gz, .bz2)."""
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
-
+    from gopher.cli.progress import Progress
+    from gopher.files import check_writable
     from gopher.policy.weights import save_weights
     from gopher.train.patterns import train_patterns
 
-    if not out.parent.is_dir():
-        raise ValueError(f"{out.parent} is not a folder")
-    with Progress(console=Console(stderr=True)) as progress:
-
-        def track(items: Iterable[Any], description: str, total: int | None) -> Iterable[Any]:
-            return progress.track(items, total, description=escape(description))
-
-        weights, accuracies = train_patterns(records, games, track, progress.console.out)
+    check_writable(out, records)
+    with Progress() as progress:
+        weights, accuracies = train_patterns(records, games, progress.follow, progress.warn)
     save_weights(weights, out)
     click.echo(f"{(weights['keys'] != 0).sum():,} patterns written to {out}")
     for size, moves, first_choice, likelihood in accuracies:

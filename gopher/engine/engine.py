@@ -11,9 +11,10 @@ from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, free_handicap
 from gopher.board.notation import Color, parse_color
 from gopher.board.rules import RULES, describe_rules, rules_named
+from gopher.book.book import Book, BookMove
 from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
-from gopher.engine.decision import decide
+from gopher.engine.decision import TOKEN_SIMULATIONS, decide
 from gopher.engine.judgement import Judgement, Marking, judge, survey_position
 from gopher.engine.settings import SPECS, Settings
 from gopher.engine.thinker import POLL, Effort, Question, Thinker
@@ -47,6 +48,7 @@ class Engine:
         self._now = now
         self._thinker = Thinker((settings or Settings()).changed(**options), now)
         warmup.start_warmup()
+        self._book = Book.load(self.settings.book_file)
         self._rules = game.rules if game else rules_named(self.settings.rules)
         self.game = game or Game(rules=self._rules)
         self._control: TimeControl | None = None
@@ -62,6 +64,8 @@ class Engine:
 
     def configure(self, **options: Any) -> None:
         old, new = self.settings, self.settings.changed(**options)
+        if new.book_file != old.book_file:
+            self._book = Book.load(new.book_file)
         self.rest()
         if (new.threads, new.memory) != (old.threads, old.memory):
             self._thinker = Thinker(new, self._now)
@@ -178,7 +182,7 @@ class Engine:
         question = replace(self._question(color, restrictions), all_alive=cleanup)
         timekeeper = self._timekeeper(question.color)
         budget = timekeeper.budget(int(self.game.board["empty_count"])) if timekeeper else None
-        move = decide(self._thinker, question, self.settings.playouts, budget, started, watch)
+        move = self._decide(question, self.settings.playouts, budget, started, watch)
         if cleanup and self._cleaned_up_at is None:
             self._cleaned_up_at = len(self.game.history)
         if move != "resign":
@@ -196,7 +200,29 @@ class Engine:
         simulations = self.settings.playouts
         if simulations is None:
             simulations = REPEATABLE_WORK // max(self.game.size**2, 81)
-        return decide(self._thinker, question, simulations, None, self._now(), watch)
+        return self._decide(question, simulations, None, self._now(), watch)
+
+    def _decide(
+        self,
+        question: Question,
+        simulations: int | None,
+        clock: Budget | None,
+        asked: float,
+        watch: Watch,
+    ) -> str:
+        known = None
+        if self.settings.book and simulations != 0 and not (question.bars or question.all_alive):
+            known = self._book.choose(self.game, question.color, question.seed(self.settings))
+        if known is None:
+            return decide(self._thinker, question, simulations, clock, asked, watch)
+        self.rest()
+        if watch.report:  # a watcher is shown what a brief search finds, and nothing of the book
+            decide(self._thinker, question, TOKEN_SIMULATIONS, clock, asked, watch)
+        return known
+
+    def book_moves(self, color: str | None = None) -> list[BookMove]:
+        """What the opening book holds for the position, even if `book` is off."""
+        return self._book.moves(self.game, self._question(color).color)
 
     def analyze(
         self,

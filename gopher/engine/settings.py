@@ -85,6 +85,10 @@ class Settings:
         "rollout", str, "What values a leaf.", choices=("rollout",), metavar="NAME"
     )
     rave: bool = _setting(True, bool, "Rapid action value estimation.")
+    book: bool = _setting(True, bool, "Play from the opening book.")
+    book_file: str | None = _setting(
+        None, str, "An opening book to use in place of gopher's own.", metavar="FILE"
+    )
     ponder: bool = _setting(False, bool, "Think on the opponent's time.")
     rules: str = _setting(
         "chinese",
@@ -110,10 +114,12 @@ class Settings:
     def changed(self, /, **changes: Any) -> "Settings":
         """A copy with other values. Names may be spelt with hyphens, as options are."""
         values = {known_key(key, SPECS): value for key, value in changes.items()}
-        words: dict[str, Any] = {
-            n: v.lower() for n, v in values.items() if SPECS[n].choices and isinstance(v, str)
-        }
-        return replace(self, **values | words)
+        for name, value in values.items():
+            if isinstance(value, os.PathLike):
+                values[name] = os.fspath(value)
+            elif SPECS[name].choices and isinstance(value, str):
+                values[name] = value.lower()
+        return replace(self, **values)
 
     @staticmethod
     def parse(key: str, text: str) -> Any:
@@ -138,9 +144,12 @@ class Settings:
 
     @classmethod
     def load(cls, path: str | Path) -> "Settings":
+        """The files that it names are found from its own folder."""
         table = read_toml(path, FORMAT_VERSION)
         with naming(path):
-            return cls().changed(**table)
+            settings = cls().changed(**table)
+        files = {name: getattr(settings, name) for name in SPECS if SPECS[name].metavar == "FILE"}
+        return settings.changed(**{n: Path(path).parent / f for n, f in files.items() if f})
 
 
 SPECS: dict[str, Spec] = {setting.name: setting.metadata["spec"] for setting in fields(Settings)}
@@ -155,6 +164,8 @@ def _check(name: str, value: Any) -> None:
     spec = SPECS[name]
     if spec.choices:
         valid, wanted = value in spec.choices, f"one of {', '.join(spec.choices)}"
+    elif spec.kind is str:
+        valid, wanted = isinstance(value, str) and bool(value), "a file's name"
     elif spec.kind is bool:
         valid, wanted = isinstance(value, bool), "true or false"
     else:

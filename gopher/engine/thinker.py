@@ -18,7 +18,7 @@ from gopher.search.summary import Summary
 from gtp.engine import Analysis, Watch
 
 POLL = 0.01  # seconds between looks at the clock and the watcher
-RAVE_EXPLORATION, PLAIN_EXPLORATION = 0.0, 0.25
+RAVE_EXPLORATION, PLAIN_EXPLORATION = 0.0, 0.03
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,9 @@ class Question:
     all_alive: bool = False
     favoured: np.ndarray | None = None
     repeatable: bool = False  # from a fresh tree, on one thread, with a fixed seed
+
+    def seed(self, settings: Settings) -> int | None:
+        return (settings.seed or 0) if self.repeatable else settings.seed
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,6 @@ class Thinker:
         settings, search = self.settings, self.search
         usual = RAVE_EXPLORATION if settings.rave else PLAIN_EXPLORATION
         exploration = usual if settings.exploration is None else settings.exploration
-        seed = (settings.seed or 0) if question.repeatable else settings.seed
         if question.repeatable:
             search.forget()
         search.prepare(
@@ -74,7 +76,7 @@ class Thinker:
             question.color,
             Constants(exploration, settings.rave, settings.backup, settings.lambda_),
             settings.rollout,
-            seed,
+            question.seed(settings),
             question.bars,
             question.all_alive,
         )

@@ -17,6 +17,7 @@ from typing import Any, cast
 
 from gopher.board import referee
 from gopher.board.scoring import count_area
+from gopher.book.positions import position_key
 from gopher.jit.cache import FOLDER_VARIABLE, cache_root
 from gopher.jit.kernel import Entry
 from gopher.policy.survey import run_survey
@@ -28,7 +29,9 @@ log = logging.getLogger(__name__)
 # Scoring comes first, since the rules can be interpreted and rollouts cannot.
 _RULES = (referee.judge_move, referee.make_move, referee.set_stones, count_area)
 REFEREE = cast(list[Entry], [run_survey, *_RULES])
-ENTRIES = REFEREE + cast(list[Entry], [tree.list_parents, tree.slide, expand, simulate])
+ENTRIES = REFEREE + cast(
+    list[Entry], [position_key, tree.list_parents, tree.slide, expand, simulate]
+)
 
 
 def prepare_referee() -> None:

@@ -79,7 +79,10 @@ def peer_table(
     peer: str, sizes: Sequence[int], policies: Sequence[str], seconds: float
 ) -> Iterator[str]:
     """The engines take turns, so that a drift in the machine's speed touches all alike."""
-    commands = [f"gopher --threads 1 --rollout {name} --playouts {{playouts}}" for name in policies]
+    commands = [
+        f"gopher --threads 1 --no-book --rollout {name} --playouts {{playouts}}"
+        for name in policies
+    ]
     yield "Through GTP, simulations a second: gopher on one thread, and the peer"
     yield _row("size", "policy", "gopher", "peer", "ratio")
     for size in sizes:
@@ -104,7 +107,7 @@ def signature() -> str:
     """A digest of seeded searches. A change that leaves it alone has not changed the search."""
     digest = hashlib.sha256()
     for policy in POLICIES:
-        engine = Engine(threads=1, seed=1, playouts=500, rollout=policy, resign=0)
+        engine = Engine(threads=1, seed=1, playouts=500, rollout=policy, resign=0, book=False)
         for size, moves in ((9, 40), (19, 6)):
             engine.new_game(size)
             for _ in range(moves):

@@ -5,11 +5,11 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from gopher.board.layout import BOARD, EMPTY, MAX_AREA, Board
+from gopher.board.layout import BOARD, MAX_AREA, Board
 from gopher.board.moves import is_legal, play
 from gopher.board.notation import PASS
 from gopher.jit.intrinsics import copy_record
-from gopher.jit.kernel import Float32s, Int16s, Int64s, entry, inline, kernel
+from gopher.jit.kernel import Float32s, Int16s, Int64s, entry, kernel
 from gopher.policy.patterns import RINGS, add_ring, begin_pattern, look_at
 from gopher.policy.priors import PREDICTOR, assign_priors
 from gopher.policy.weights import Weights, find_slot
@@ -29,19 +29,12 @@ STUDENT = np.dtype(
 Student = Annotated[Any, STUDENT]
 
 
-@inline
-def is_playable(board: Board, move: int) -> bool:
-    return move == PASS or (board["color"][move] == EMPTY and is_legal(board, move))
-
-
 @entry
 def collect_keys(start: Board, moves: Int16s, student: Student, keys: Int64s) -> int:
-    """List the keys of the patterns around a game's moves, up to any illegal one."""
+    """List the keys of the patterns around a game's moves."""
     board, view, count = student["board"], student["predictor"]["reader"]["view"], 0
     copy_record(board, start)
     for move in moves:
-        if not is_playable(board, move):
-            break
         if move != PASS:
             look_at(view, board)
             begin_pattern(view, board, move)
@@ -84,8 +77,6 @@ def study_game(
     copy_record(board, start)
     predicted, hits, likelihood = 0, 0, 0.0
     for move in moves:
-        if not is_playable(board, move):
-            break
         if move != PASS:
             count, played = 0, 0
             for point in board["empties"][: board["empty_count"]]:

@@ -1,13 +1,13 @@
 """The learned weights: one for each known pattern, in a hash table, and one for each feature."""
 
-import io
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
-from gopher.files import write_atomically
+from gopher.archives import read_arrays, write_arrays
+from gopher.files import naming
 from gopher.jit.kernel import inline, new_record
 
 FORMAT_VERSION = 1
@@ -36,19 +36,14 @@ def find_slot(weights: Weights, key: int) -> int:
 
 
 def save_weights(weights: Weights, path: Path) -> None:
-    file = io.BytesIO()
     logits = weights["logits"].astype(np.float16)
-    np.savez_compressed(file, version=FORMAT_VERSION, keys=weights["keys"], logits=logits)
-    write_atomically(path, file.getvalue())
+    write_arrays(path, FORMAT_VERSION, keys=weights["keys"], logits=logits)
 
 
 @cache
 def load_weights(path: Path = SHIPPED) -> Weights:
     weights = new_record(WEIGHTS)
-    with np.load(path, allow_pickle=False) as stored:
-        if stored["version"] != FORMAT_VERSION:
-            raise ValueError(
-                f"{path} is not in version {FORMAT_VERSION} of the format for patterns"
-            )
-        weights["keys"], weights["logits"] = stored["keys"], stored["logits"]
+    with naming(path):
+        stored = read_arrays(path, "a file of patterns", FORMAT_VERSION, "keys", "logits")
+        weights["keys"], weights["logits"] = stored
     return weights

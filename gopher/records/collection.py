@@ -1,50 +1,110 @@
 """Many games at once, from files, folders and compressed collections."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from gopher.board.notation import BLACK, MAX_SIZE, MIN_SIZE, WHITE
+from gopher.board.layout import new_board
+from gopher.board.notation import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE, point_at
+from gopher.board.referee import play_while_legal
 from gopher.files import OPENERS, naming, read_limited
-from gopher.records.reading import SET_UP, board_size, moves_of
+from gopher.records.reading import SET_UP, board_size, komi_of, moves_of
 from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
 
 MAX_MEGABYTES = 1024  # of one file, unpacked
 
+_ROOT = re.compile(r"\(;(?:[^;()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+", re.DOTALL)
+_BARE_MOVES = re.compile(r"(?:;B\[[a-t]{2}\];W\[[a-t]{2}\])*+(?:;B\[[a-t]{2}\])?\)")
+_NEW_GAME = re.compile(r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP)\s*\[)")
+_BLACK_WINS = {"b+": 1.0, "w+": 0.0, "0": 0.5, "dr": 0.5, "ji": 0.5}  # "Draw", "Jigo"
+
+_empty_board = cache(new_board)
+
 
 class PlainGame(NamedTuple):
-    """Moves by alternate colours from the empty board, not checked for legality."""
+    """Legal moves by alternate colours from the empty board."""
 
     size: int
     points: np.ndarray
+    komi: float | None
+    black_wins: float | None  # 1, 0, or a half for a draw
 
 
 def read_collection(path: Path, warn: Callable[[str], None]) -> Iterator[PlainGame]:
-    """The games that start from the empty board. A broken one is skipped, with a warning."""
+    """The games that start from the empty board. What is broken is skipped, with a warning."""
     names = tuple(f".sgf{packing}" for packing in ("", *OPENERS))
     inside = sorted(file for file in path.rglob("*") if file.name.lower().endswith(names))
     for file in inside if path.is_dir() else [path]:
-        with naming(file):
-            text = decode(read_limited(file, MAX_MEGABYTES))
-        for number, record in enumerate(split_games(text), 1):
-            try:
-                if game := _plain_game(main_line(parse_tree(record))):
-                    yield game
-            except ValueError as error:
-                warn(f"{file}: game {number} is skipped: {error}")
+        number = 0
+        try:
+            with naming(file):
+                text = decode(read_limited(file, MAX_MEGABYTES))
+        except ValueError as error:
+            warn(f"{error}; it is skipped")
+            continue
+        for number, game in enumerate(_games_or_faults(text), 1):
+            if isinstance(game, ValueError):
+                warn(f"{file}: game {number} is skipped: {game}")
+            elif game:
+                yield game
+        if not number:
+            warn(f"{file}: it holds no SGF record; it is skipped")
 
 
-def _plain_game(nodes: list[Node]) -> PlainGame | None:
+def _games_or_faults(text: str, whole: bool = True) -> Iterator[PlainGame | ValueError | None]:
+    for record in split_games(text):
+        try:
+            yield _plain_game(record)
+        except ValueError as error:
+            # A record that is cut short swallows those after it.
+            pieces = _NEW_GAME.split(record) if whole else []
+            if len(list(filter(None, pieces))) < 2:
+                yield error
+                continue
+            for piece in pieces:
+                yield from _games_or_faults(piece, whole=False)
+
+
+def _plain_game(record: str) -> PlainGame | None:
     """The game up to its first set-up stone or move out of turn; None if no move comes before."""
-    size, points = board_size(nodes[0]), list[int]()
-    if text_of(nodes[0], "GM") not in ("", "1") or not MIN_SIZE <= size <= MAX_SIZE:
+    # Most of a large collection is bare moves, which need no parser.
+    root = _ROOT.match(record)
+    assert root
+    rest = "".join(record[root.end() :].split()).replace("[]", "[tt]")
+    bare = bool(_BARE_MOVES.fullmatch(rest))
+    nodes = main_line(parse_tree(root[0] + ")" if bare else record))
+    if bare and not {"B", "W", *SET_UP}.isdisjoint(nodes[0]):
+        bare, nodes = False, main_line(parse_tree(record))
+    header, size = nodes[0], board_size(nodes[0])
+    if text_of(header, "GM") not in ("", "1") or not MIN_SIZE <= size <= MAX_SIZE:
         return None
+    points = _bare_points(rest, size) if bare else _parsed_points(nodes, size)
+    legal = play_while_legal(_empty_board(size).copy(), points)
+    if legal < len(points):
+        raise ValueError(f"move {legal + 1} is illegal")
+    result = _BLACK_WINS.get(text_of(header, "RE")[:2].lower())
+    return PlainGame(size, points, komi_of(header), result) if len(points) else None
+
+
+def _bare_points(moves: str, size: int) -> np.ndarray:
+    letters = np.frombuffer(moves.encode(), np.uint8).astype(np.int16) - ord("a")
+    columns, rows = letters[3::6], letters[4::6]
+    passes = np.minimum(columns, rows) == ord("t") - ord("a")
+    if (outside := (np.maximum(columns, rows) >= size) & ~passes).any():
+        raise ValueError(f"move {outside.argmax() + 1} is off the {size}x{size} board")
+    return np.where(passes, PASS, point_at(columns, size - 1 - rows))
+
+
+def _parsed_points(nodes: list[Node], size: int) -> np.ndarray:
+    points: list[int] = []
     for node in nodes:
         moves = list(moves_of(node, size))
         turn = WHITE if len(points) & 1 else BLACK
         if not SET_UP.isdisjoint(node) or any(c is not turn for c, _ in moves):
             break
         points += [point for _, point in moves[:1]]
-    return PlainGame(size, np.array(points, np.int16)) if points else None
+    return np.array(points, np.int16)

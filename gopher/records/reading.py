@@ -56,7 +56,7 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
     header = {
         name: values for node in nodes[: len(opening) + 1][::-1] for name, values in node.items()
     }
-    stated_komi = _komi(header)
+    stated_komi = komi_of(header)
     game = Game(board_size(header), komi if stated_komi is None else stated_komi, rules)
     with contextlib.suppress(ValueError):  # RU is free text
         game.rules = rules_named(text_of(header, "RU"))
@@ -92,7 +92,7 @@ def board_size(header: Node) -> int:
     return int(sides.pop())
 
 
-def _komi(header: Node) -> float | None:
+def komi_of(header: Node) -> float | None:
     text = unicodedata.normalize("NFKC", text_of(header, "KM")).lower()
     if text in ("", "?", "none", "null", "unknown"):
         return None

@@ -21,7 +21,7 @@ from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED
 from gopher.search.summary import Summary, summarise
 from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
 
-BEST_VISITS = 32  # the best of many moves tried once is nearly always a win
+BEST_VISITS = 512  # the best of many little-tried moves is a lucky one; 4, 32 and 128 lost to this
 KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
 
 

@@ -15,6 +15,7 @@ gfx/Visits/gopher-visits
 gfx/Winning Rates/gopher-winrates
 gfx/Priors/gopher-priors
 gfx/RAVE Values/gopher-rave
+gfx/Book Moves/gopher-book
 param/Parameters/gopher-param
 plist/Dead Stones/final_status_list dead
 plist/Stones in Seki/final_status_list seki
@@ -117,10 +118,22 @@ class GoGuiCommands(CommandSet):
     def rave(self) -> str:
         return labels(self._analysis().candidates, lambda c: round(100 * c.rave))
 
+    @command("gopher-book")
+    def book(self) -> str:
+        moves = self.engine.book_moves()
+        if not moves:
+            return "TEXT The book has no move here"
+        games = " ".join(f"{vertex} {move.games}" for move in moves for vertex in move.vertices)
+        played = " ".join(vertex for move in moves if move.chance for vertex in move.vertices)
+        return (
+            f"LABEL {games}\nCOLOR green {played}\n"
+            "TEXT Games in the book with each move; the green ones are played"
+        )
+
     @command("gopher-param")
-    def param(self, name: str = "", value: str = "") -> str | None:
+    def param(self, name: str = "", *words: str) -> str | None:
         if name:
-            self.engine.set_parameter(name, value)
+            self.engine.set_parameter(name, " ".join(words))
             return None
         lines = []
         for key, setting, choices in self.engine.parameters():

@@ -28,7 +28,7 @@ class Stopwatch:
 
     def read(self, what):
         seconds = time.monotonic() - self.started
-        print(f"{what}: {seconds:.3f} s")
+        print(f"{what}: {seconds:.4f} s")
         return seconds
 
 
@@ -44,6 +44,16 @@ def test_start_from_the_cache():
         assert watch.read("handshake") < 0.5
         client.send("genmove b")
         assert watch.read("first move") < 2
+
+
+@pytest.mark.parametrize("size", [9, 13, 19])
+def test_the_book_answers_at_once(size):
+    with start_gopher("--book", "--playouts", "1000000") as client:
+        send_all(client, f"boardsize {size}; kata-genmove_analyze b; clear_board")
+        for color in "bw":
+            watch = Stopwatch()
+            client.send(f"genmove {color}")
+            assert watch.read("book move") < 0.01
 
 
 def test_start_with_no_cache(cold):

@@ -5,10 +5,12 @@ import math
 
 import pytest
 
-from gopher import Engine, Game
+from gopher import Engine, Game, Settings
 from gopher.engine.timing import UNTIMED, Timekeeper
 from gtp.clock import Clock, TimeControl
 from gtp.commands.clocks import parse_time_control
+
+SEARCHING = Settings(threads=1, memory=16, book=False)
 
 
 def control(text):
@@ -18,7 +20,7 @@ def control(text):
 def seconds_for_a_move(engine_setup, **options):
     """Each look at the engine's clock moves it on by 0.02 s."""
     ticks = itertools.count()
-    engine = Engine(game=Game(19), now=lambda: 0.02 * next(ticks), threads=1, memory=16, **options)
+    engine = Engine(SEARCHING, game=Game(19), now=lambda: 0.02 * next(ticks), **options)
     engine_setup(engine)
     started = next(ticks)
     assert engine.genmove("b") not in ("pass", "resign")
@@ -90,9 +92,7 @@ def test_move_time_caps_a_generous_clock():
 
 def test_waiting_in_the_queue_does_not_use_up_move_time():
     looks = itertools.count()
-    engine = Engine(
-        game=Game(9), now=lambda: 100 + 0.02 * next(looks), threads=1, memory=16, move_time=0.5
-    )
+    engine = Engine(SEARCHING, game=Game(9), now=lambda: 100 + 0.02 * next(looks), move_time=0.5)
     engine.genmove(asked_at=0)
     assert 20 < next(looks) < 40
 

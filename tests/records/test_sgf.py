@@ -6,6 +6,7 @@ import pytest
 from sgfmill import sgf, sgf_moves
 
 from gopher import Game
+from gopher.board.notation import VERTICES
 from gopher.records.collection import read_collection
 from gopher.records.reading import load_game
 from gopher.records.writing import format_game
@@ -155,6 +156,27 @@ def test_a_collection_skips_and_names_what_is_broken(tmp_path):
     assert [(game.size, len(game.points)) for game in games] == [(9, 2), (19, 1)]
     assert len(warnings) == 1
     assert "game 2" in warnings[0]
+
+
+@pytest.mark.parametrize("fault", [";B[e", ";B[ee]", ";B[ee];W[ee])", ";B[jj])", "KM[x];B[aa])"])
+def test_a_broken_record_takes_no_other_with_it(tmp_path, fault):
+    good = "(;SZ[9];B[aa];W[bb])\n"
+    (tmp_path / "a.sgf").write_text(f"{good}(;SZ[9]{fault}\n{good}{good}")
+    warnings = []
+    assert len(list(read_collection(tmp_path, warnings.append))) == 3
+    assert [warning.split(": ")[1] for warning in warnings] == ["game 2 is skipped"]
+
+
+def test_bare_moves_read_as_the_parser_reads_them(tmp_path):
+    rng = random.Random(3)
+    for size in (2, 9, 19):
+        game = random_game(rng, size, 60)
+        bare = format_game(game, {"RE": "W+R"})
+        (tmp_path / "a.sgf").write_text(bare + bare.rstrip()[:-1] + "C[the end])")
+        for read in (games := list(read_collection(tmp_path, pytest.fail))):
+            assert [VERTICES[point] for point in read.points] == [v for _, v in game.moves]
+            assert (read.komi, read.black_wins) == (7.5, 0)
+        assert len(games) == 2
 
 
 @pytest.mark.parametrize("path", sorted(ROOT.glob("sgf_samples/*.sgf")), ids=lambda path: path.name)
