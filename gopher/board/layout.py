@@ -65,6 +65,12 @@ def board_points(size: int) -> np.ndarray:
 
 def new_board(size: int) -> Board:
     """An empty board with Black to move."""
+    return empty_board(size).copy()
+
+
+@cache
+def empty_board(size: int) -> Board:
+    """Shared by all callers: do not change it."""
     board, points = new_record(BOARD), board_points(size).ravel()
     board["size"], board["to_move"], board["empty_count"] = size, BLACK, len(points)
     board["color"] = EDGE

@@ -34,9 +34,9 @@ def _list_moves(size: int, games: list[PlainGame]) -> np.ndarray:
     lengths = np.array([len(game.points) for game in games])
     starts = np.cumsum(lengths) - lengths
     keys, moves = np.zeros(lengths.sum(), np.int64), np.zeros(lengths.sum(), np.int16)
-    empty, views = new_board(size), new_views(size)
+    views = new_views(size)
     for game, start in zip(games, starts.tolist(), strict=True):
-        key_opening(empty.copy(), game.points, views, keys[start:], moves[start:])
+        key_opening(new_board(size), game.points, views, keys[start:], moves[start:])
     black_wins = np.repeat([_black_wins(game) for game in games], lengths)
     by_white = (np.arange(len(keys)) - np.repeat(starts, lengths)) % 2
     entries = np.zeros(len(keys), ENTRY)

@@ -10,6 +10,7 @@ from gopher.board.rules import RULES
 
 if TYPE_CHECKING:
     from gopher.arena.event import Event
+    from gopher.arena.standings import Standings
 
 SPRT_GAMES = 20_000
 
@@ -32,9 +33,9 @@ def venue_options(default_out: str) -> list[click.Parameter]:
     ]
 
 
-def game_options() -> list[click.Parameter]:
+def game_options(games: str = "How many. [default: 100]") -> list[click.Parameter]:
     return [
-        _option("--games", int, "N", "How many. [default: 100, or until --sprt is settled]"),
+        _option("--games", int, "N", games),
         _option("--size", int, "N", "[default: 19]"),
         _option("--komi", float, "X", "[default: 7.5]"),
         _option("--rules", str, "|".join(RULES), "[default: chinese]"),
@@ -83,17 +84,21 @@ def event_from(
 
 def run(event: "Event", options: dict[str, Any], default_out: str | Path) -> None:
     from gopher.arena.display import print_standings
+
+    out = options["out"] or Path(default_out)
+    print_standings(play_event(event, out, options))
+    click.echo(f"Report: {out / 'report.html'}")
+
+
+def play_event(event: "Event", out: Path, options: dict[str, Any]) -> "Standings":
     from gopher.arena.runner import run_event
 
     for name in ("SIGTERM", "SIGHUP"):  # end the engines on these as on Ctrl-C
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
-    out = options["out"] or Path(default_out)
     try:
-        standings = run_event(event, out, options["jobs"], options["scheduler"])
+        return run_event(event, out, options["jobs"], options["scheduler"])
     except KeyboardInterrupt:
         click.echo("gopher: stopped; the same command resumes", err=True)
         raise
-    print_standings(standings)
-    click.echo(f"Report: {out / 'report.html'}")

@@ -17,7 +17,10 @@ def _hypotheses(context: click.Context, option: click.Parameter, text: str | Non
     return low, high
 
 
-@click.command(params=[*game_options(), *venue_options("match")])
+_GAMES = "How many. [default: 100, or until --sprt is settled]"
+
+
+@click.command(params=[*game_options(_GAMES), *venue_options("match")])
 @click.argument("first")
 @click.argument("second")
 @click.option("--names", nargs=2, metavar="A B", help="[default: what the engines call themselves]")

@@ -15,7 +15,7 @@ def train() -> None:
 @click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
 @click.option("--games", type=click.IntRange(1), metavar="N", help="At most so many from each.")
 def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
-    """Learn the move prior from SGF files, folders or collections (.xz, .gz, .bz2)."""
+    """Learn the prior and rollouts from SGF files, folders or collections (.xz, .gz, .bz2)."""
     from gopher.cli.progress import Progress
     from gopher.files import check_writable
     from gopher.policy.weights import save_weights

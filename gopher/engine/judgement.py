@@ -9,7 +9,6 @@ from gopher.board.game import Game
 from gopher.board.layout import BLACK, POINTS, WHITE
 from gopher.board.regions import spread
 from gopher.jit.kernel import new_record
-from gopher.policy.rollout import TACTICAL
 from gopher.policy.survey import SURVEY, run_survey
 
 ROLLOUTS = 600
@@ -49,7 +48,6 @@ def survey_position(game: Game, rollouts: int = ROLLOUTS) -> Outlook:
     position = Game(game.size)
     position.setup(game.stones("black"), game.stones("white"))
     survey = new_record(SURVEY)
-    survey["rollout"]["policy"] = TACTICAL
     run_survey(position.board, survey, rollouts)
 
     chains = position.board["chain"]

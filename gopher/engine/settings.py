@@ -10,6 +10,7 @@ from gopher.board.rules import RULES
 from gopher.files import key_for, known_key, naming, read_toml
 from gopher.policy import POLICIES
 from gopher.search import BACKUPS
+from gopher.search.constants import Tuning
 
 FORMAT_VERSION = 1
 _WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
@@ -78,13 +79,17 @@ class Settings:
         high=5,
         metavar="C",
     )
-    rollout: str = _setting(
-        "tactical", str, "The rollout policy.", choices=POLICIES, metavar="NAME"
-    )
+    rollout: str = _setting("learned", str, "The rollout policy.", choices=POLICIES, metavar="NAME")
     evaluator: str = _setting(
         "rollout", str, "What values a leaf.", choices=("rollout",), metavar="NAME"
     )
     rave: bool = _setting(True, bool, "Rapid action value estimation.")
+    tuning: str | None = _setting(
+        None,
+        str,
+        "The search's other constants, such as doubt=0.1,prior-games=200.",
+        metavar="LIST",
+    )
     book: bool = _setting(True, bool, "Play from the opening book.")
     book_file: str | None = _setting(
         None, str, "An opening book to use in place of gopher's own.", metavar="FILE"
@@ -110,6 +115,7 @@ class Settings:
             value = getattr(self, setting.name)
             if value is not None or setting.default is not None:
                 _check(setting.name, value)
+        Tuning.parse(self.tuning)
 
     def changed(self, /, **changes: Any) -> "Settings":
         """A copy with other values. Names may be spelt with hyphens, as options are."""
@@ -165,7 +171,7 @@ def _check(name: str, value: Any) -> None:
     if spec.choices:
         valid, wanted = value in spec.choices, f"one of {', '.join(spec.choices)}"
     elif spec.kind is str:
-        valid, wanted = isinstance(value, str) and bool(value), "a file's name"
+        valid, wanted = isinstance(value, str) and bool(value), "some text"
     elif spec.kind is bool:
         valid, wanted = isinstance(value, bool), "true or false"
     else:

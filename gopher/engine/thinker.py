@@ -13,7 +13,8 @@ from gopher.engine.analysis import VARIATIONS, describe
 from gopher.engine.settings import Settings
 from gopher.engine.timing import UNLIMITED, Budget, is_settled
 from gopher.parallel import available_cores
-from gopher.search.search import Bar, Constants, Search
+from gopher.search.constants import Constants, Tuning
+from gopher.search.search import Bar, Search
 from gopher.search.summary import Summary
 from gtp.engine import Analysis, Watch
 
@@ -69,12 +70,13 @@ class Thinker:
         settings, search = self.settings, self.search
         usual = RAVE_EXPLORATION if settings.rave else PLAIN_EXPLORATION
         exploration = usual if settings.exploration is None else settings.exploration
+        tuning = Tuning.parse(settings.tuning)
         if question.repeatable:
             search.forget()
         search.prepare(
             question.game,
             question.color,
-            Constants(exploration, settings.rave, settings.backup, settings.lambda_),
+            Constants(exploration, settings.rave, settings.backup, settings.lambda_, tuning),
             settings.rollout,
             question.seed(settings),
             question.bars,

@@ -12,8 +12,10 @@ from gopher.board.layout import BOARD
 from gopher.engine.engine import Engine
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
+from gopher.policy.learned import learned_gammas
 from gopher.policy.playout import repeat_playouts
 from gopher.policy.rollout import ROLLOUT
+from gopher.search.constants import Tuning
 from gtp.client import EngineFailure
 
 ROUNDS = 5  # each figure is the median of so many
@@ -22,11 +24,11 @@ PEER_WORK = 3_000_000  # simulations times points for one second, about, of a fa
 
 def playout_rate(size: int, policy: str, seconds: float) -> float:
     start, board, rollout = Game(size).board, new_record(BOARD), new_record(ROLLOUT)
-    rollout["policy"] = POLICIES.index(policy)
-    repeat_playouts(start, board, rollout, 1)
+    rollout["policy"], gammas = POLICIES.index(policy), learned_gammas(*Tuning().boosts)
+    repeat_playouts(start, board, rollout, gammas, 1)
     batch, count, began = 10_000 // size**2, 0, time.perf_counter()
     while (elapsed := time.perf_counter() - began) < seconds or not count:
-        repeat_playouts(start, board, rollout, batch)
+        repeat_playouts(start, board, rollout, gammas, batch)
         count += batch
     return count / elapsed
 

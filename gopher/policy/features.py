@@ -21,7 +21,13 @@ from gopher.board.layout import NO_POINT, POINTS, Board, opponent, side_point, s
 from gopher.board.notation import PASS
 from gopher.jit.kernel import Int32s, inline, kernel
 from gopher.policy.patterns import COLUMN, RINGS, ROW, VIEW, add_ring, begin_pattern, distance
-from gopher.policy.tactics import is_nakade_sacrifice, nakade_point, self_atari_stones
+from gopher.policy.tactics import (
+    chain_class,
+    is_nakade_sacrifice,
+    nakade_point,
+    self_atari_stones,
+    size_class,
+)
 from gopher.policy.weights import OTHER_FEATURES, SLOTS, Weights, find_slot
 
 FAR = 17  # greater distances count as this
@@ -41,16 +47,6 @@ READER = np.dtype(
     align=True,
 )
 Reader = Annotated[Any, READER]
-
-
-@inline
-def size_class(stones: int) -> int:
-    return int(stones > 1) + int(stones > 2) + int(stones > 4)
-
-
-@inline
-def chain_class(board: Board, stone: int) -> int:
-    return size_class(board["stones"][board["chain"][stone]])
 
 
 @inline

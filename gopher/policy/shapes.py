@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gopher.board.layout import AROUND, BLACK, EDGE, EMPTY, WHITE, Board, opponent, sides_with
-from gopher.board.notation import STRIDE
+from gopher.board.layout import BLACK, EDGE, EMPTY, WHITE, Board, opponent, sides_with
 from gopher.jit.kernel import inline
+from gopher.policy.codes import CELLS, TURNS
 
 # The move is at *. X is the mover's stone and O the other's, x is anything but X and o anything
 # but O, ? is anything and # is off the board. One side's vital point is the other's as well, so
@@ -45,11 +45,10 @@ def _diagrams() -> list[np.ndarray]:
 def _shape_table() -> np.ndarray:
     """For every `shape` of the board, whether it matches a diagram in any orientation."""
     table = np.zeros(4**8, np.bool_)
-    rows, columns = np.divmod(AROUND + STRIDE + 1, STRIDE)
     for diagram in _diagrams():
-        for view in (np.rot90(side, turns) for side in (diagram, diagram.T) for turns in range(4)):
+        for view in diagram[CELLS][TURNS]:
             codes = np.zeros(1, int)
-            for direction, symbol in enumerate(view[rows, columns]):
+            for direction, symbol in enumerate(view):
                 codes = np.add.outer(codes, np.array(_MEANINGS[symbol]) << 2 * direction).ravel()
             table[codes] = table[(codes & 0x5555) << 1 | codes >> 1 & 0x5555] = True
     return table

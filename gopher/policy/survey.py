@@ -8,7 +8,7 @@ from gopher.board.layout import BLACK, BOARD, POINTS, SIDES, WHITE, Board, point
 from gopher.board.moves import give_turn
 from gopher.jit.intrinsics import copy_record
 from gopher.jit.kernel import entry
-from gopher.policy.playout import playout
+from gopher.policy.playout import tactical_playout
 from gopher.policy.rollout import ROLLOUT
 
 SURVEY = np.dtype(
@@ -35,7 +35,7 @@ def run_survey(start: Board, survey: Survey, rollouts: int) -> None:
         copy_record(board, start)
         give_turn(board, BLACK if number & 1 else WHITE)
         rollout["length"] = 0
-        playout(board, rollout)
+        tactical_playout(board, rollout)
         # A point that neither side would fill, even at the very end, is the mark of a seki.
         for index in range(board["empty_count"]):
             point = board["empties"][index]

@@ -31,6 +31,16 @@ MAX_NAKADE = 6  # a larger eye space always lives
 
 
 @inline
+def size_class(stones: int) -> int:
+    return int(stones > 1) + int(stones > 2) + int(stones > 4)
+
+
+@inline
+def chain_class(board: Board, stone: int) -> int:
+    return size_class(board["stones"][board["chain"][stone]])
+
+
+@inline
 def self_atari_stones(board: Board, point: int, color: int) -> int:
     """How many stones a move leaves in atari while capturing nothing; 0 if it is safe."""
     if empty_sides(board, point) >= 2:
@@ -91,6 +101,21 @@ def nakade_point(board: Board, start: int, color: int, region: Int16s) -> int:
         if sides_with(board["shape"][region[index]], opponent(color)):
             return NO_POINT
     return vital_point(region, count)
+
+
+@inline
+def list_nakades(board: Board, moves: Int16s, region: Int16s) -> int:
+    """List the vital points of the eye spaces that the last move closed or emptied."""
+    last, color, count = board["last"], board["to_move"], 0
+    spaces = sides_with(board["shape"][last], EMPTY)
+    while spaces:
+        start = side_point(last, spaces)
+        if board["vacated"][start] and not sides_with(board["shape"][start], color):
+            point = nakade_point(board, start, opponent(color), region)
+            if point != NO_POINT:
+                count = add_move(moves, count, point)
+        spaces &= spaces - 1
+    return count
 
 
 @kernel

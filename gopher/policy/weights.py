@@ -9,6 +9,7 @@ import numpy as np
 from gopher.archives import read_arrays, write_arrays
 from gopher.files import naming
 from gopher.jit.kernel import inline, new_record
+from gopher.policy.proposals import FEATURES
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).parents[1] / "data" / "patterns.npz"
@@ -20,6 +21,7 @@ WEIGHTS = np.dtype(
     [
         ("keys", "u4", SLOTS),  # by slot; 0 if it is free
         ("logits", "f4", SLOTS + OTHER_FEATURES),  # by slot, and then by feature
+        ("rollouts", "f4", FEATURES),  # the logits of the learned rollouts' features
     ],
     align=True,
 )
@@ -36,14 +38,15 @@ def find_slot(weights: Weights, key: int) -> int:
 
 
 def save_weights(weights: Weights, path: Path) -> None:
-    logits = weights["logits"].astype(np.float16)
-    write_arrays(path, FORMAT_VERSION, keys=weights["keys"], logits=logits)
+    logits = {name: weights[name].astype(np.float16) for name in ("logits", "rollouts")}
+    write_arrays(path, FORMAT_VERSION, keys=weights["keys"], **logits)
 
 
 @cache
 def load_weights(path: Path = SHIPPED) -> Weights:
     weights = new_record(WEIGHTS)
     with naming(path):
-        stored = read_arrays(path, "a file of patterns", FORMAT_VERSION, "keys", "logits")
-        weights["keys"], weights["logits"] = stored
+        weights["keys"], weights["logits"], weights["rollouts"] = read_arrays(
+            path, "a file of patterns", FORMAT_VERSION, "keys", "logits", "rollouts"
+        )
     return weights

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,8 +20,6 @@ _ROOT = re.compile(r"\(;(?:[^;()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+", re.DOTALL)
 _BARE_MOVES = re.compile(r"(?:;B\[[a-t]{2}\];W\[[a-t]{2}\])*+(?:;B\[[a-t]{2}\])?\)")
 _NEW_GAME = re.compile(r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP)\s*\[)")
 _BLACK_WINS = {"b+": 1.0, "w+": 0.0, "0": 0.5, "dr": 0.5, "ji": 0.5}  # "Draw", "Jigo"
-
-_empty_board = cache(new_board)
 
 
 class PlainGame(NamedTuple):
@@ -83,7 +80,7 @@ def _plain_game(record: str) -> PlainGame | None:
     if text_of(header, "GM") not in ("", "1") or not MIN_SIZE <= size <= MAX_SIZE:
         return None
     points = _bare_points(rest, size) if bare else _parsed_points(nodes, size)
-    legal = play_while_legal(_empty_board(size).copy(), points)
+    legal = play_while_legal(new_board(size), points)
     if legal < len(points):
         raise ValueError(f"move {legal + 1} is illegal")
     result = _BLACK_WINS.get(text_of(header, "RE")[:2].lower())

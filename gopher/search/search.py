@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,30 +12,17 @@ from gopher.board.layout import POINTS
 from gopher.board.notation import PASS, Color, Move, parse_vertex
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
+from gopher.policy.learned import learned_gammas
 from gopher.policy.rollout import MAX_DEPTH
 from gopher.policy.weights import load_weights
 from gopher.search.backup import set_rule
+from gopher.search.constants import Constants
 from gopher.search.simulation import expand, simulate
 from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
 from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
 
-BEST_VISITS = 512  # the best of many little-tried moves is a lucky one; 4, 32 and 128 lost to this
 KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
-
-
-@dataclass(frozen=True)
-class Constants:
-    """What steers selection, expansion and backup. TASK and RULE say what each means."""
-
-    exploration: float
-    rave: bool
-    backup: str = "mean"
-    lambda_: float = 1
-    rave_equivalence: float = 3000
-    even_games: float = 14
-    prior_games: float = 150
-    expand_visits: int = 4
 
 
 class Bar(NamedTuple):
@@ -141,15 +127,20 @@ class Search:
         for bar in bars:
             depths = np.isin(np.arange(POINTS), bar.points) * min(bar.depth, MAX_DEPTH)
             task["barred"][bar.color.code] = np.maximum(task["barred"][bar.color.code], depths)
-        numbers = asdict(constants)
-        set_rule(task["rule"], numbers.pop("backup"), numbers.pop("lambda_"), -1, BEST_VISITS)
-        for name, value in numbers.items():
-            task[name] = value
+        tuning = constants.tuning
+        task["exploration"], task["rave"] = constants.exploration, constants.rave
+        task["tuning"], task["gammas"] = (
+            tuple(vars(tuning).values()),
+            learned_gammas(*tuning.boosts),
+        )
+        set_rule(
+            task["rule"], constants.backup, constants.lambda_, -1, max(round(tuning.best_visits), 1)
+        )
 
     def _set_root(self, root: int | None) -> None:
         if root is None or self.tree.first_child[root] == LEAF:
-            for field in self.tree:
-                field[ROOT] = 0
+            for array in self.tree:
+                array[ROOT] = 0
             self._counters[USED] = ROOT + 1
             self.workers[0]["board"] = self.task["board"]
             expand(self.tree, self.task, self.workers[0], self._histories[0], ROOT, 0)

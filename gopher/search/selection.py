@@ -20,11 +20,15 @@ def select_child(tree: Tree, task: Task, node: int, first: int) -> int:
 
     With n games of mean Q, and r RAVE games of mean R, a move is worth beta R + (1 - beta) Q for
     beta = r / (r + n + r n / k) (Gelly and Silver). The prior adds virtual games to n and Q.
+    RAVE soon drowns those, so a move that people hardly ever play must also overcome a doubt.
     The loop is all float32 and has no branch, so that it compiles to vector instructions.
     """
-    one, even = float32(1), float32(task["even_games"])
-    prior_games, inverse_k = float32(task["prior_games"]), float32(1 / task["rave_equivalence"])
+    tuning = task["tuning"]
+    one, even = float32(1), float32(tuning["even_games"])
+    prior_games, inverse_k = float32(tuning["prior_games"]), float32(1 / tuning["rave_equivalence"])
     exploration = float32(task["exploration"] * math.sqrt(math.log(tree.visits[node] + 1.0)))
+    doubt = float32(tuning["doubt"])
+    by_prior, by_visit = float32(1 / tuning["doubt_below"]), float32(1 / tuning["doubt_visits"])
     best = int32(0)
     for index in range(tree.child_count[node]):
         child = first + index
@@ -36,6 +40,7 @@ def select_child(tree: Tree, task: Task, node: int, first: int) -> int:
         trust = one + rave * inverse_k
         urgency = (rave * tree.rave_value[child] + trust * wins) / (rave + trust * games)
         urgency += exploration / np.sqrt(tries + one)
+        urgency += doubt - doubt / ((one + tree.prior[child] * by_prior) * (one + tries * by_visit))
         # With the index in its low bits, the largest key also says whose it is.
         key = int32(min(urgency, MAX_URGENCY) * URGENCY_STEPS) << INDEX_BITS | index
         best = max(best, int32(key))

@@ -10,7 +10,8 @@ from gopher.board.scoring import count_area
 from gopher.board.superko import repeats, situation
 from gopher.jit.intrinsics import acquire, atomic_add, compare_and_swap, copy_record
 from gopher.jit.kernel import Int64s, entry, inline, kernel
-from gopher.policy.playout import playout, random_move
+from gopher.policy.handwritten import random_move
+from gopher.policy.playout import playout
 from gopher.policy.priors import assign_priors
 from gopher.policy.rollout import MAX_DEPTH
 from gopher.search.backup import backup
@@ -79,9 +80,9 @@ def descend(tree: Tree, task: Task, worker: Worker, history: Int64s) -> int:
     """Walk from the root to a leaf, playing the moves, and return the leaf's depth."""
     board, path = worker["board"], worker["path"]
     copy_record(board, task["board"])
-    node, depth = ROOT, 0
+    node, depth, ripe = ROOT, 0, task["tuning"]["expand_visits"]
     while board["passes"] < 2 and depth < MAX_DEPTH:
-        if tree.first_child[node] == LEAF and tree.visits[node] >= task["expand_visits"]:
+        if tree.first_child[node] == LEAF and tree.visits[node] >= ripe:
             expand(tree, task, worker, history, node, depth)
         first = acquire(tree.first_child, node)
         if first <= LEAF:
@@ -117,7 +118,7 @@ def evaluate(task: Task, worker: Worker, depth: int) -> float:
     if board["passes"] >= 2 and task["all_alive"]:
         lead += count_area(board["color"], rollout["owners"], rollout["region"])
     else:
-        lead += playout(board, rollout)
+        lead += playout(board, rollout, task["gammas"])
     tally["simulations"] += 1
     tally["wins"] += win_of(lead)
     tally["lead"] += lead

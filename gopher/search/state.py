@@ -1,14 +1,17 @@
 """What a search's threads share, and what each keeps to itself."""
 
+from dataclasses import fields
 from typing import Annotated, Any
 
 import numpy as np
 
 from gopher.board.layout import BOARD, MAX_AREA, POINTS
 from gopher.policy.priors import PREDICTOR
+from gopher.policy.proposals import FEATURES
 from gopher.policy.rollout import ROLLOUT
 from gopher.policy.weights import WEIGHTS
 from gopher.search.backup import PATH, RULE
+from gopher.search.constants import Tuning
 
 # Each counter has a cache line to itself, so that writing one does not slow reading another.
 USED, BUDGET, HALT = 0, 16, 32
@@ -25,12 +28,10 @@ TASK = np.dtype(
         ("barred", "i2", (3, POINTS)),  # by colour and point: not to be played above this depth
         ("exploration", "f8"),
         ("rave", "i8"),  # 1 for on
-        ("rave_equivalence", "f8"),  # visits at which a move's own results match its RAVE value
-        ("even_games", "f8"),  # virtual games, half of them won, that every move starts with
-        ("prior_games", "f8"),  # virtual wins for a move whose prior is 1
-        ("expand_visits", "i8"),  # visits that a leaf needs to be given children
+        ("tuning", [(field.name, "f8") for field in fields(Tuning)]),
         ("rule", RULE),  # the backup
         ("weights", WEIGHTS),
+        ("gammas", "f4", FEATURES),  # of the learned rollouts
         # USED: nodes allocated. BUDGET: simulations yet to start. HALT: why threads must return.
         ("counters", "i8", HALT + 16),
     ],

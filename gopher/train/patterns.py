@@ -1,22 +1,22 @@
-"""Learning the move prior from game records."""
+"""Learning the move prior, and then the rollouts, from game records."""
 
 import random
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from gopher.board.layout import new_board
+from gopher.board.layout import empty_board
 from gopher.jit.kernel import new_record
 from gopher.parallel import in_parallel
 from gopher.policy.learning import KEYS_PER_MOVE, STUDENT, collect_keys, enter_keys, study_game
 from gopher.policy.weights import MAX_PATTERNS, WEIGHTS, Weights
 from gopher.records.collection import PlainGame, read_collection
+from gopher.train.rollouts import make_batches, train_rollouts
 
 HELD_OUT = 50  # one game in so many
 MIN_SIGHTINGS = 6  # of a pattern at a move that was played
@@ -33,7 +33,6 @@ class Accuracy(NamedTuple):
     log_likelihood: float
 
 
-_start = cache(new_board)
 _threads = threading.local()
 
 
@@ -45,7 +44,9 @@ def _student() -> Any:
 
 def _keys_of(game: PlainGame) -> np.ndarray:
     keys = np.zeros(KEYS_PER_MOVE * len(game.points) + 1, np.int64)
-    return keys[: collect_keys(_start(game.size), game.points, _student(), keys)].astype(np.uint32)
+    return keys[: collect_keys(empty_board(game.size), game.points, _student(), keys)].astype(
+        np.uint32
+    )
 
 
 def _choose_patterns(games: Sequence[PlainGame], track: Track) -> Weights:
@@ -78,12 +79,14 @@ def train_patterns(
     squares = np.full(len(weights["logits"]), FIRST_SQUARES, np.float32)
 
     def study(game: PlainGame, rate: float = 0) -> tuple[int, int, float]:
-        return study_game(_start(game.size), game.points, _student(), weights, squares, rate)
+        return study_game(empty_board(game.size), game.points, _student(), weights, squares, rate)
 
     # The threads share the weights without a lock; the odd lost update does no harm.
     rates = np.linspace(FIRST_RATE, LAST_RATE, len(games)).tolist()
-    for _ in track(in_parallel(study, games, rates), "Fitting", len(games)):
+    for _ in track(in_parallel(study, games, rates), "Fitting the prior", len(games)):
         pass
+    batches = make_batches(games)
+    weights["rollouts"] = train_rollouts(track(batches, "Fitting the rollouts", len(batches)))
     accuracies = []
     for size in sorted({game.size for game in held_out}):
         results = in_parallel(study, [game for game in held_out if game.size == size])

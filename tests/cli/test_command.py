@@ -70,6 +70,7 @@ def test_training_learns_from_the_samples(tmp_path):
     with np.load(out) as stored:
         assert stored["keys"].any()
         assert 0.5 < abs(stored["logits"]).max() < 20
+        assert len(np.unique(stored["rollouts"])) > 100
 
 
 def test_quit_ends_pondering():

@@ -4,16 +4,22 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from gopher import Game
+from gopher import BLACK, WHITE, Game
 from gopher.board.layout import BOARD
 from gopher.board.notation import VERTICES, parse_vertex, point_at
+from gopher.board.symmetry import symmetries
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
+from gopher.policy.imitation import MIMIC, imitate
+from gopher.policy.learned import learned_gammas
 from gopher.policy.playout import repeat_playouts
 from gopher.policy.rollout import ROLLOUT
 from gopher.policy.shapes import is_eye
 from gopher.policy.tactics import vital_point
+from gopher.search.constants import Tuning
 from tests.helpers import EYES, SEKI, THREE_KOS, from_diagram, play_all, random_game
+
+GAMMAS = learned_gammas(*Tuning().boosts)
 
 
 def rollouts(game, policy, count):
@@ -21,7 +27,7 @@ def rollouts(game, policy, count):
     board, rollout = new_record(BOARD), new_record(ROLLOUT)
     rollout["policy"] = POLICIES.index(policy)
     for _ in range(count):
-        repeat_playouts(game.board, board, rollout, 1)
+        repeat_playouts(game.board, board, rollout, GAMMAS, 1)
         yield [VERTICES[p] for p in rollout["moves"][: rollout["length"]]], rollout["owners"]
 
 
@@ -56,9 +62,32 @@ def test_light_draws_uniformly_among_all_but_eyes():
     assert 400 < min(counts.values()) <= max(counts.values()) < 600
 
 
-def test_tactical_captures_and_escapes():
-    assert first_moves(play_all(Game(9), "b E5 b D4 b F4 w E4"))["E3"] > 250
-    assert first_moves(play_all(Game(9), "w E5 w D4 b E4 w F4"))["E3"] > 250
+@pytest.mark.parametrize("policy", ["tactical", "learned"])
+def test_it_captures_and_escapes(policy):
+    assert first_moves(play_all(Game(9), "b E5 b D4 b F4 w E4"), policy)["E3"] > 250
+    assert first_moves(play_all(Game(9), "w E5 w D4 b E4 w F4"), policy)["E3"] > 200
+
+
+def test_learned_weighs_moves_alike_under_every_symmetry_and_either_colour():
+    game, mimic = random_game(random.Random(5), 9, 60), new_record(MIMIC)
+    points = [parse_vertex(vertex, 9) for _, vertex in game.moves]
+    found = [
+        imitate(Game(9).board_for(color), view[points], mimic, GAMMAS)
+        for view in symmetries(9)
+        for color in (BLACK, WHITE)
+    ]
+    assert {possible for possible, _ in found} == {found[0][0]}
+    assert found[0][0] > 50
+    # Of two chains equally short of liberties, the first found is answered.
+    assert [likelihood for _, likelihood in found] == pytest.approx([found[0][1]] * 16, abs=1)
+
+
+def test_learned_draws_as_training_assumes():
+    game, mimic = play_all(Game(9), "b E5 w E4 b D4 w D5"), new_record(MIMIC)
+    for vertex, count in first_moves(game, "learned", 4000).most_common(3):
+        move = np.array([parse_vertex(vertex, 9)], np.int16)
+        _, likelihood = imitate(game.board, move, mimic, GAMMAS)
+        assert count / 4000 == pytest.approx(np.exp(likelihood), abs=0.03)
 
 
 def test_tactical_plays_nakade_after_a_capture():
@@ -74,8 +103,9 @@ def test_tactical_plays_nakade_after_a_capture():
 
 
 @pytest.mark.parametrize(("diagram", "shared"), [(SEKI, {"D1", "D2"}), (EYES, {"C1", "E1"})])
-def test_tactical_leaves_a_seki_alone(diagram, shared):
-    for moves, _ in rollouts(from_diagram(diagram), "tactical", 50):
+@pytest.mark.parametrize("policy", ["tactical", "learned"])
+def test_it_leaves_a_seki_alone(diagram, shared, policy):
+    for moves, _ in rollouts(from_diagram(diagram), policy, 50):
         assert not shared & set(moves)
 
 

@@ -5,7 +5,8 @@ import pytest
 
 from gopher import BLACK, WHITE, Game
 from gopher.board.notation import VERTICES, parse_vertex
-from gopher.search.search import Bar, Constants, Search
+from gopher.search.constants import Constants
+from gopher.search.search import Bar, Search
 from gopher.search.state import USED
 from gopher.search.tree import ROOT, children
 from tests.helpers import DEAD, THREE_KOS, from_diagram, play_all, random_game
