@@ -93,6 +93,7 @@ class Event:
     games: int = 100  # for each pairing
     mode: str = "round-robin"  # in a gauntlet, the first player meets each of the others
     seed: int | None = None  # for the openings
+    skipped: int = 0  # openings
     sprt: tuple[float, float] | None = None  # the Elo of the two hypotheses
     anchor: str | None = None  # the player whose rating is fixed
     anchor_elo: float = 0

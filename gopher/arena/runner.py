@@ -60,6 +60,7 @@ def run_event(
                     if titles is None:
                         venue.everywhere(get_ready, run, event)
                     series = all_openings(event.conditions, openings, stored["seed"])
+                    series = islice(series, event.skipped, None)
                     _play(_jobs(run, standings, series), left, venue, folder, standings)
             finally:
                 write_report(standings, out / "report.html")

@@ -75,6 +75,7 @@ class Seat:
         """Ask for one move off the clock, since some engines load or compile at the first."""
         if not self.warmed_up:
             self._clear(game)
+            self.request("komi 0.5")  # or the move might come from a book
             self.require("genmove black")
             self.warmed_up = True
 

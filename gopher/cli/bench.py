@@ -42,6 +42,7 @@ from gopher.policy import POLICIES
     metavar="COMMAND",
     help="An engine to time through GTP beside gopher, with {playouts} for its simulations a move.",
 )
+@click.option("--backups", is_flag=True, help="Compare the backups, not policies and threads.")
 @click.option("--signature", is_flag=True, help="Print only the signature.")
 def bench(
     sizes: tuple[int, ...],
@@ -49,6 +50,7 @@ def bench(
     threads: tuple[int, ...],
     seconds: float,
     peer: str | None,
+    backups: bool,
     signature: bool,
 ) -> None:
     """Measure speed, and print the search's signature."""
@@ -59,7 +61,8 @@ def bench(
     sizes, policies = sizes or (9, 13, 19), policies or POLICIES
     if not signature:
         counts = threads or tuple(sorted({1, available_cores()}))
-        for line in speed.search_table(sizes, policies, counts, seconds):
+        table = speed.search_table(sizes, policies, counts, seconds)
+        for line in speed.backup_table(sizes, seconds) if backups else table:
             click.echo(line)
         if peer:
             click.echo()

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from gopher.book.book import Book
     from gopher.cli.progress import Progress
 
+DEPTH = 30
 _FILE = click.Path(dir_okay=False, path_type=Path)
 _SIZE = click.IntRange(MIN_SIZE, MAX_SIZE)
 
@@ -25,8 +26,8 @@ def book() -> None:
 @click.argument("records", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option("--out", required=True, type=_FILE, help="The book to write.")
 @click.option("--from", "start", type=_FILE, help="Start from this book, in place of RECORDS.")
-@click.option("--size", type=_SIZE, help="Use and search only this board size.")
-@click.option("--depth", type=click.IntRange(1, 100), default=30, help="Moves from each game.")
+@click.option("--size", type=_SIZE, help="Read and search only this board size.")
+@click.option("--depth", type=click.IntRange(1, 100), help=f"Moves a game.  [default: {DEPTH}]")
 @click.option(
     "--min-games",
     type=click.IntRange(1),
@@ -45,7 +46,7 @@ def build(
     out: Path,
     start: Path | None,
     size: int | None,
-    depth: int,
+    depth: int | None,
     min_games: int | None,
     search: int,
     playouts: int,
@@ -60,11 +61,13 @@ def build(
 
     if bool(records) == bool(start) and (records or not (size and search)):
         raise click.UsageError("give either RECORDS, or --from, or --size with --search")
+    if (depth or min_games) and not records:
+        raise click.UsageError("--depth and --min-games apply only to RECORDS")
     check_writable(out, records)
     with Progress() as progress:
         games = (game for path in records for game in read_collection(path, progress.warn))
         wanted = progress.follow((g for g in games if size in (None, g.size)), "Reading", None)
-        made = Book.load(start) if start else count_openings(wanted, depth, min_games)
+        made = Book.load(start) if start else count_openings(wanted, depth or DEPTH, min_games)
         sizes = [size] if size else sorted(set(made.entries["size"].tolist()))
         if not len(made.entries) and not (sizes and search):
             raise ValueError("the book would be empty: no even game gave a move often enough")

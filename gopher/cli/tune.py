@@ -11,20 +11,24 @@ GAMES = 16
 
 
 def _starts(context: click.Context, option: click.Parameter, items: tuple[str, ...]) -> Any:
+    from gopher.arena.tuning import Constant
+
     try:
-        return {name: float(value) for name, value in (item.split("=") for item in items)}
+        pairs = (item.split("=") for item in items)
+        return {name: Constant(*map(float, text.split(":", 1))) for name, text in pairs}
     except ValueError:
-        raise click.BadParameter("expected NAME=VALUE, such as doubt=0.08") from None
+        raise click.BadParameter("expected NAME=VALUE or NAME=VALUE:MOST") from None
 
 
 @click.command(params=[*game_options(f"In each step. [default: {GAMES}]"), *venue_options("tune")])
 @click.argument("command")
 @click.argument("start", metavar="NAME=VALUE...", nargs=-1, required=True, callback=_starts)
 @click.option("--steps", type=click.IntRange(1, 9999), default=100, show_default=True)
-def tune(command: str, start: dict[str, float], steps: int, **options: Any) -> None:
+def tune(command: str, start: dict[str, Any], steps: int, **options: Any) -> None:
     """Tune an engine's constants by games against itself.
 
-    COMMAND has {NAME} where each constant goes, and VALUE is where it starts.
+    COMMAND has {NAME} where each constant goes, or {NAME:d} for a whole number. It starts at
+    VALUE, and NAME=VALUE:MOST also gives it an upper limit.
     """
     from gopher.arena import tuning
 

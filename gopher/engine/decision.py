@@ -1,10 +1,12 @@
-"""Choosing one move: how long to search, and whether to play, pass or resign."""
+"""Choosing one move: by book or search, in what time, and whether to play, pass or resign."""
 
 import logging
 import math
 from dataclasses import replace
+from functools import partial
 
 from gopher.board.notation import VERTICES
+from gopher.book.book import Book
 from gopher.engine import warmup
 from gopher.engine.ending import assess_ending, choose, is_hopeless
 from gopher.engine.thinker import Effort, Question, Thinker
@@ -20,6 +22,7 @@ TOKEN_SIMULATIONS = 100  # so that a watcher has figures for a move that needed 
 
 def decide(
     thinker: Thinker,
+    book: Book,
     question: Question,
     simulations: int | None,
     clock: Budget | None,
@@ -30,7 +33,17 @@ def decide(
     game, color, settings, now = question.game, question.color, thinker.settings, thinker.now
     thinker.search.halt()
     deadline = asked + clock.limit - INTERPRETED_MOVE if clock else math.inf
-    if not warmup.wait_until_ready(stop=lambda: watch.stop() or now() >= deadline):
+    ready = partial(warmup.wait_until_ready, stop=lambda: watch.stop() or now() >= deadline)
+    by_book = settings.book and simulations != 0 and not (question.bars or question.all_alive)
+    if by_book and (move := book.choose(game, color, question.seed(settings))):
+        if watch.report and ready():  # a watcher sees a brief search, and nothing of the book
+            thinker.think(
+                question, plan_effort(TOKEN_SIMULATIONS, None, clock, asked, now()), watch
+            )
+        if settings.verbose:
+            log.info("%s %s: from the book", color, move)
+        return move
+    if not ready():
         summary = thinker.think(question, Effort(0), watch)
         return VERTICES[int(summary.moves[choose(summary, None)])]
 

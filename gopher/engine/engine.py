@@ -14,7 +14,7 @@ from gopher.board.rules import RULES, describe_rules, rules_named
 from gopher.book.book import Book, BookMove
 from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
-from gopher.engine.decision import TOKEN_SIMULATIONS, decide
+from gopher.engine.decision import decide
 from gopher.engine.judgement import Judgement, Marking, judge, survey_position
 from gopher.engine.settings import SPECS, Settings
 from gopher.engine.thinker import POLL, Effort, Question, Thinker
@@ -182,7 +182,9 @@ class Engine:
         question = replace(self._question(color, restrictions), all_alive=cleanup)
         timekeeper = self._timekeeper(question.color)
         budget = timekeeper.budget(int(self.game.board["empty_count"])) if timekeeper else None
-        move = self._decide(question, self.settings.playouts, budget, started, watch)
+        move = decide(
+            self._thinker, self._book, question, self.settings.playouts, budget, started, watch
+        )
         if cleanup and self._cleaned_up_at is None:
             self._cleaned_up_at = len(self.game.history)
         if move != "resign":
@@ -200,25 +202,7 @@ class Engine:
         simulations = self.settings.playouts
         if simulations is None:
             simulations = REPEATABLE_WORK // max(self.game.size**2, 81)
-        return self._decide(question, simulations, None, self._now(), watch)
-
-    def _decide(
-        self,
-        question: Question,
-        simulations: int | None,
-        clock: Budget | None,
-        asked: float,
-        watch: Watch,
-    ) -> str:
-        known = None
-        if self.settings.book and simulations != 0 and not (question.bars or question.all_alive):
-            known = self._book.choose(self.game, question.color, question.seed(self.settings))
-        if known is None:
-            return decide(self._thinker, question, simulations, clock, asked, watch)
-        self.rest()
-        if watch.report:  # a watcher is shown what a brief search finds, and nothing of the book
-            decide(self._thinker, question, TOKEN_SIMULATIONS, clock, asked, watch)
-        return known
+        return decide(self._thinker, self._book, question, simulations, None, self._now(), watch)
 
     def book_moves(self, color: str | None = None) -> list[BookMove]:
         """What the opening book holds for the position, even if `book` is off."""

@@ -108,6 +108,15 @@ def table(cells: Sequence[Cell], results: list[dict[str, Any]]) -> Iterator[str]
         yield f"| {label:14} |" + "".join(f" {text(result):>22} |" for result in row)
     if compared := [agrees(result) for result in results if result["published"] is not None]:
         yield f"\n{sum(compared)} of {len(compared)} are within 3 standard errors of [published]."
+    if "max-gamma" in rows and "mean" in rows:
+        worse = [
+            str(ours["terminals"])
+            for ours, plain in zip(rows["max-gamma"], rows["mean"], strict=True)
+            if plain["mean"] - ours["mean"]
+            > 3 * np.hypot(ours["stderr"] or 0, plain["stderr"] or 0)
+        ]
+        where = f"with {', '.join(worse)} terminals" if worse else "nowhere"
+        yield f"\nmax-gamma is worse than mean, by over 3 standard errors, {where}."
 
 
 def plot(cells: Sequence[Cell], results: list[dict[str, Any]], path: Path) -> None:

@@ -6,6 +6,8 @@ import statistics
 import time
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from gopher.arena.seat import Seat
 from gopher.board.game import Game
 from gopher.board.layout import BOARD
@@ -15,10 +17,12 @@ from gopher.policy import POLICIES
 from gopher.policy.learned import learned_gammas
 from gopher.policy.playout import repeat_playouts
 from gopher.policy.rollout import ROLLOUT
+from gopher.search import BACKUPS
 from gopher.search.constants import Tuning
 from gtp.client import EngineFailure
 
 ROUNDS = 5  # each figure is the median of so many
+TURN = 0.05  # seconds
 PEER_WORK = 3_000_000  # simulations times points for one second, about, of a fast peer
 
 
@@ -64,6 +68,19 @@ def search_table(
                 for _ in range(ROUNDS)
             ]
             yield _row(f"{size}x{size}", policy, *map(statistics.median, zip(*rounds, strict=True)))
+
+
+def backup_table(sizes: Sequence[int], seconds: float) -> Iterator[str]:
+    """Many brief turns, since the differences are smaller than a machine's drift."""
+    yield "Simulations a second on one thread, as a share of the mean backup's"
+    yield _row("size", *BACKUPS[1:])
+    engines = [Engine(threads=1, backup=backup) for backup in BACKUPS]
+    turns = range(max(round(seconds / TURN), 1))
+    for size in sizes:
+        plain, *others = np.transpose(
+            [[simulation_rate(engine, size, TURN) for engine in engines] for _ in turns]
+        )
+        yield _row(f"{size}x{size}", *(f"{np.median(rates / plain):.1%}" for rates in others))
 
 
 def _gtp_rate(seat: Seat, size: int, playouts: int) -> float:

@@ -11,14 +11,17 @@ from gopher.board.layout import new_board
 from gopher.board.notation import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE, point_at
 from gopher.board.referee import play_while_legal
 from gopher.files import OPENERS, naming, read_limited
-from gopher.records.reading import SET_UP, board_size, komi_of, moves_of
+from gopher.records.reading import SET_UP, board_size, header_of, komi_of, moves_of, stated_handicap
 from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
 
 MAX_MEGABYTES = 1024  # of one file, unpacked
 
 _ROOT = re.compile(r"\(;(?:[^;()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+", re.DOTALL)
 _BARE_MOVES = re.compile(r"(?:;B\[[a-t]{2}\];W\[[a-t]{2}\])*+(?:;B\[[a-t]{2}\])?\)")
-_NEW_GAME = re.compile(r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP)\s*\[)")
+# A variation does not begin with one of these.
+_NEW_GAME = re.compile(
+    r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP|ST|PB|PW|BR|WR|RE|KM|HA|RU|TM|DT|EV|GN|PC|RO|SO|US)\s*\[)"
+)
 _BLACK_WINS = {"b+": 1.0, "w+": 0.0, "0": 0.5, "dr": 0.5, "ji": 0.5}  # "Draw", "Jigo"
 
 
@@ -76,8 +79,12 @@ def _plain_game(record: str) -> PlainGame | None:
     nodes = main_line(parse_tree(root[0] + ")" if bare else record))
     if bare and not {"B", "W", *SET_UP}.isdisjoint(nodes[0]):
         bare, nodes = False, main_line(parse_tree(record))
-    header, size = nodes[0], board_size(nodes[0])
-    if text_of(header, "GM") not in ("", "1") or not MIN_SIZE <= size <= MAX_SIZE:
+    header = header_of(nodes)
+    if any(b"(;" in values[-1] for name, values in header.items() if name not in ("C", "GC")):
+        raise ValueError("the record is cut short")
+    size = board_size(header)
+    is_go = text_of(header, "GM") in ("", "1") and MIN_SIZE <= size <= MAX_SIZE
+    if not is_go or stated_handicap(header) >= 2:
         return None
     points = _bare_points(rest, size) if bare else _parsed_points(nodes, size)
     legal = play_while_legal(new_board(size), points)

@@ -52,10 +52,7 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
         raise ValueError("moves are numbered from 1")
     if sum(not SET_UP.isdisjoint(node) for node in nodes) > MAX_SET_UPS:
         raise ValueError(f"a record may set up stones at most {MAX_SET_UPS} times")
-    opening = list(takewhile(lambda node: "B" not in node and "W" not in node, nodes))
-    header = {
-        name: values for node in nodes[: len(opening) + 1][::-1] for name, values in node.items()
-    }
+    header = header_of(nodes)
     stated_komi = komi_of(header)
     game = Game(board_size(header), komi if stated_komi is None else stated_komi, rules)
     with contextlib.suppress(ValueError):  # RU is free text
@@ -68,7 +65,7 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
         for color, point in moves_of(node, game.size):
             number += 1
             if number == 1:
-                _give_handicap(game, header, nodes[len(opening) :])
+                _give_handicap(game, header, nodes[_first_move(nodes) :])
             if number == before_move:
                 game.to_move, game.rules = color, rules
                 return game
@@ -80,6 +77,21 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
         _give_handicap(game, header, [])
     game.rules = rules
     return game
+
+
+def _first_move(nodes: list[Node]) -> int:
+    return next((n for n, node in enumerate(nodes) if "B" in node or "W" in node), len(nodes))
+
+
+def header_of(nodes: list[Node]) -> Node:
+    """The game's properties, which some programs spread over the nodes up to the first move."""
+    opening = nodes[: _first_move(nodes) + 1]
+    return {name: values for node in opening[::-1] for name, values in node.items()}
+
+
+def stated_handicap(header: Node) -> int:
+    text = text_of(header, "HA")
+    return int(text) if text.isdecimal() and len(text) < 4 else 0
 
 
 def board_size(header: Node) -> int:
@@ -145,8 +157,7 @@ def _set_up(game: Game, node: Node) -> None:
 
 def _give_handicap(game: Game, header: Node, played: list[Node]) -> None:
     """Where HA and the stones disagree, the stones are right."""
-    text = text_of(header, "HA")
-    stated = int(text) if text.isdecimal() and len(text) < 4 else 0
+    stated = stated_handicap(header)
     if stated < 2:
         return
     black, white = (game.stones(color) for color in Color)

@@ -10,6 +10,7 @@ from sgfmill import sgf_grammar
 Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
 
 MAX_PARTS = 1_000_000
+_SAMPLE = 2**20  # bytes that an encoding is guessed from
 
 _DECLARED = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w-]{1,30})\s*\]")
 # Windows programs name these encodings and write their supersets.
@@ -33,14 +34,17 @@ def decode(data: bytes) -> str:
             return data.decode(encoding)
     from charset_normalizer import from_bytes
 
+    sample = data
+    if len(data) > _SAMPLE:  # from the node of the first byte that is not ASCII
+        start = max(data.rfind(b";", 0, len(data) - len(data.lstrip(bytes(range(128))))), 0)
+        sample = data[start : start + _SAMPLE].rpartition(b";")[0]
+    guesses = [guess.encoding for guess in from_bytes(sample, cp_isolation=_USUAL, threshold=1)]
     # A wrong guess can swallow a bracket, and a move with it, so the grammar has the last word.
-    guesses = [
-        *map(str, from_bytes(data, cp_isolation=_USUAL, threshold=1)),
-        data.decode("latin-1"),
-    ]
-    with contextlib.suppress(UnicodeError, LookupError):
-        guesses.append(data.decode(declared, errors="replace"))
-    return max(guesses, key=lambda text: len(_PROPERTY.findall(text)))
+    values = {}
+    for encoding in (*guesses, "latin-1", declared):
+        with contextlib.suppress(UnicodeError, LookupError):
+            values[encoding] = len(_PROPERTY.findall(sample.decode(encoding, "replace")))
+    return data.decode(max(values, key=values.__getitem__), "replace")
 
 
 def split_games(text: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from gopher.arena.event import Conditions, Event, Player
-from gopher.arena.tuning import tune
+from gopher.arena.tuning import Constant, tune
 from tests.helpers import run_gopher
 
 
@@ -13,7 +13,8 @@ def test_it_climbs_to_a_hidden_optimum():
     rng = random.Random(1)
 
     def elo(player):
-        x, y = map(float, player.command.split())
+        x, y, z, whole = map(float, player.command.split())
+        assert (z <= 1, whole % 1) == (True, 0)
         return -150 * (math.log(x / 3) ** 2 + math.log(y / 0.1) ** 2)
 
     def play(event, step):
@@ -23,9 +24,10 @@ def test_it_climbs_to_a_hidden_optimum():
             results={n: SimpleNamespace(winner=w) for n, w in enumerate(winners)}
         )
 
-    event = Event((Player("{x} {y}"),) * 2, Conditions(), 16)
-    *_, values = tune(event, {"x": 1, "y": 0.3}, 100, play)
-    assert values == pytest.approx({"x": 3, "y": 0.1}, rel=0.35)
+    event = Event((Player("{x} {y} {z} {n:d}"),) * 2, Conditions(), 16)
+    start = {"x": Constant(1), "y": Constant(0.3), "z": Constant(0.9, 1), "n": Constant(10)}
+    *_, found = tune(event, start, 100, play)
+    assert (found["x"].value, found["y"].value) == pytest.approx((3, 0.1), rel=0.35)
 
 
 def test_the_command_plays_games_and_resumes(tmp_path):

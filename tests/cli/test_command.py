@@ -61,6 +61,7 @@ def test_bench_measures_itself_and_a_peer_and_signs():
     done = run_gopher("bench", *options, "--peer", "gopher --playouts {playouts}")
     assert len(re.findall(r"5x5 +light( +[\d,.]+){2,}", done.stdout)) == 2
     assert done.stdout.endswith(run_gopher("bench", "--signature").stdout)
+    assert len(re.findall(r"[\d.]+%", run_gopher("bench", *options, "--backups").stdout)) == 4
 
 
 def test_training_learns_from_the_samples(tmp_path):

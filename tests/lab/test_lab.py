@@ -77,6 +77,8 @@ def test_the_tables_and_the_plot(tmp_path):
     )
     pytest.importorskip("matplotlib")
     options = ["--backup", "max-gamma", "--selection", "ucb1", "--simulations", 50, "--trials", 2]
-    done = run_gopher("lab", "gridworld", *options, "--plot", tmp_path / "plot.png")
-    assert done.stdout.count("+/-") == 4
+    options += ["--backup", "mean", "--plot", tmp_path / "plot.png"]
+    done = run_gopher("lab", "gridworld", *options)
+    assert done.stdout.count("+/-") == 8
+    assert "max-gamma is worse than mean" in done.stdout
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")

@@ -158,13 +158,24 @@ def test_a_collection_skips_and_names_what_is_broken(tmp_path):
     assert "game 2" in warnings[0]
 
 
-@pytest.mark.parametrize("fault", [";B[e", ";B[ee]", ";B[ee];W[ee])", ";B[jj])", "KM[x];B[aa])"])
-def test_a_broken_record_takes_no_other_with_it(tmp_path, fault):
-    good = "(;SZ[9];B[aa];W[bb])\n"
+@pytest.mark.parametrize(
+    "fault", [";B[e", ";B[ee]", ";B[ee];W[ee])", ";B[jj])", "KM[x];B[aa])", "DT[20"]
+)
+@pytest.mark.parametrize("root", ["SZ[9]", "PB[a]SZ[9]"])
+def test_a_broken_record_takes_no_other_with_it(tmp_path, fault, root):
+    good = f"(;{root};B[aa];W[bb])\n"
     (tmp_path / "a.sgf").write_text(f"{good}(;SZ[9]{fault}\n{good}{good}")
     warnings = []
     assert len(list(read_collection(tmp_path, warnings.append))) == 3
     assert [warning.split(": ")[1] for warning in warnings] == ["game 2 is skipped"]
+
+
+def test_a_collection_reads_headers_as_loadsgf_does(tmp_path):
+    padding = b"(;SZ[9]C[" + b"a" * 2**20 + b"];B[aa])"
+    rest = "(;GM[1];SZ[13];B[ee])(;HA[2];B[pd];B[dp])(;SZ[7]PB[表]PW[本因坊秀策];B[aa];W[bb])"
+    (tmp_path / "a.sgf").write_bytes(padding + rest.encode("shift_jis"))
+    games = read_collection(tmp_path, pytest.fail)
+    assert [(game.size, len(game.points)) for game in games] == [(9, 1), (13, 1), (7, 2)]
 
 
 def test_bare_moves_read_as_the_parser_reads_them(tmp_path):
