@@ -31,10 +31,13 @@ LIBERTY_FIGHT_RATE = 80
 
 
 @inline
-def is_vetoed(board: Board, point: int, rollout: Rollout) -> bool:
-    color = board["to_move"]
-    return is_needless_connection(board, point, color) or is_waste(
-        board, point, color, rollout["region"]
+def may_play(board: Board, point: int, rollout: Rollout, vetoes: bool) -> bool:
+    """Whether a move is legal, fills no eye and, with `vetoes`, throws nothing away."""
+    color, region = board["to_move"], rollout["region"]
+    if is_eye(board, point, color) or not is_legal(board, point):
+        return False
+    return not vetoes or not (
+        is_needless_connection(board, point, color) or is_waste(board, point, color, region)
     )
 
 
@@ -45,11 +48,7 @@ def random_move(board: Board, rollout: Rollout, vetoes: bool) -> int:
     for remaining in range(board["empty_count"], 0, -1):
         index = random_below(rollout, remaining)
         point = empties[index]
-        if (
-            not is_eye(board, point, board["to_move"])
-            and is_legal(board, point)
-            and not (vetoes and is_vetoed(board, point, rollout))
-        ):
+        if may_play(board, point, rollout, vetoes):
             return point
         # Swap the point out of the draw.
         other = empties[remaining - 1]

@@ -11,10 +11,9 @@ from numpy import float32
 
 from gopher.board.chains import empty_sides
 from gopher.board.layout import Board
-from gopher.board.moves import is_legal
 from gopher.jit.kernel import Float32s, inline, kernel
 from gopher.policy.codes import shape_code
-from gopher.policy.handwritten import is_vetoed, random_move
+from gopher.policy.handwritten import may_play, random_move
 from gopher.policy.proposals import (
     CAPTURE,
     CONTEXTS,
@@ -29,7 +28,6 @@ from gopher.policy.proposals import (
     propose_replies,
 )
 from gopher.policy.rollout import Rollout, random_below, random_fraction
-from gopher.policy.shapes import is_eye
 from gopher.policy.tactics import self_atari_stones
 from gopher.policy.weights import load_weights
 
@@ -68,14 +66,7 @@ def weigh_proposals(board: Board, rollout: Rollout, gammas: Float32s, everywhere
 
 @inline
 def is_allowed(board: Board, rollout: Rollout, point: int) -> bool:
-    if empty_sides(board, point) >= 2:
-        return True
-    color = board["to_move"]
-    return (
-        not is_eye(board, point, color)
-        and is_legal(board, point)
-        and not is_vetoed(board, point, rollout)
-    )
+    return empty_sides(board, point) >= 2 or may_play(board, point, rollout, True)
 
 
 @inline

@@ -91,12 +91,9 @@ def propose_counter_ataris(board: Board, rollout: Rollout, count: int, start: in
         while enemies:
             enemy = side_point(stone, enemies)
             if board["chain"][enemy] != seen and is_short(board, enemy):
-                before, count = (
-                    count,
-                    propose_liberties(board, rollout, count, COUNTER_ATARI, enemy),
-                )
-                if count > before:
-                    return count
+                more = propose_liberties(board, rollout, count, COUNTER_ATARI, enemy)
+                if more > count:
+                    return more
             enemies &= enemies - 1
         stone = board["next"][stone]
         if stone == start:

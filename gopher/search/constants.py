@@ -9,7 +9,7 @@ LEAST, MOST = 1e-6, 1e6
 
 @dataclass(frozen=True)
 class Tuning:
-    """Chosen by games; `gopher tune` plays them."""
+    """What `--tuning` sets, and `gopher tune` can fit by games."""
 
     rave_equivalence: float = 3000  # visits at which a move's own results match its RAVE value
     even_games: float = 14  # virtual games, half of them won, that every move starts with

@@ -129,13 +129,10 @@ class Search:
             task["barred"][bar.color.code] = np.maximum(task["barred"][bar.color.code], depths)
         tuning = constants.tuning
         task["exploration"], task["rave"] = constants.exploration, constants.rave
-        task["tuning"], task["gammas"] = (
-            tuple(vars(tuning).values()),
-            learned_gammas(*tuning.boosts),
-        )
-        set_rule(
-            task["rule"], constants.backup, constants.lambda_, -1, max(round(tuning.best_visits), 1)
-        )
+        task["tuning"] = tuple(vars(tuning).values())
+        task["gammas"] = learned_gammas(*tuning.boosts)
+        floor = max(round(tuning.best_visits), 1)
+        set_rule(task["rule"], constants.backup, constants.lambda_, -1, floor)
 
     def _set_root(self, root: int | None) -> None:
         if root is None or self.tree.first_child[root] == LEAF:
