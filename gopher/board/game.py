@@ -10,7 +10,7 @@ import numpy as np
 
 from gopher.board import referee
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.board.ladders import LADDER, MAX_OPTIONS
+from gopher.board.ladders import LADDER
 from gopher.board.layout import EMPTY, NO_POINT, POINTS, Board, board_points, new_board
 from gopher.board.moves import give_turn
 from gopher.board.notation import (
@@ -250,8 +250,7 @@ class Game:
         point = parse_vertex(vertex, self.size)
         if self.board["color"][point] not in (BLACK.code, WHITE.code):
             raise ValueError(f"there is no stone at {vertex}")
-        options = np.zeros(MAX_OPTIONS, np.int16)
-        return referee.is_laddered(self.board.copy(), point, new_record(LADDER), options)
+        return referee.is_laddered(self.board, point, new_record(LADDER))
 
     def owners(self, dead: Iterable[str] = ()) -> np.ndarray:
         """By point, whose area it is once the `dead` are off: +1 Black, -1 White, 0 neither."""

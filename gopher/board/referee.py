@@ -1,8 +1,8 @@
 """The kernels that `Game` calls. Unlike the others, they check that a move is allowed."""
 
-from gopher.board.chains import in_atari, liberties_at
-from gopher.board.ladders import Ladder, is_caught, list_ataris, list_escapes
-from gopher.board.layout import BLACK, EMPTY, NO_POINT, POINTS, WHITE, Board, opponent, sides_with
+from gopher.board.chains import liberties_at
+from gopher.board.ladders import Ladder, read_ladder
+from gopher.board.layout import BLACK, EMPTY, NO_POINT, POINTS, WHITE, Board, sides_with
 from gopher.board.moves import give_turn, is_legal, is_suicide, place_stone, play
 from gopher.board.notation import PASS
 from gopher.board.superko import repeats, situation
@@ -63,17 +63,5 @@ def set_stones(board: Board, colors: Int8s) -> int:
 
 
 @entry
-def is_laddered(board: Board, prey: int, ladder: Ladder, options: Int16s) -> bool:
-    """Whether a chain in atari cannot run, or one with two liberties can be chased to its death."""
-    if in_atari(board, prey):
-        give_turn(board, board["color"][prey])
-        board["ko"] = NO_POINT
-        for index in range(list_escapes(board, prey, options)):
-            if not is_caught(ladder, board, options[index], prey):
-                return False
-        return True
-    give_turn(board, opponent(board["color"][prey]))
-    for index in range(list_ataris(board, prey, options)):
-        if is_caught(ladder, board, options[index], prey):
-            return True
-    return False
+def is_laddered(board: Board, prey: int, ladder: Ladder) -> bool:
+    return read_ladder(ladder, board, prey)[0]

@@ -6,6 +6,21 @@ from gopher.jit.kernel import Int8s, Int16s, entry, inline
 UNSEEN = 2
 
 
+@inline
+def flood(marks: Int8s, start: int, region: Int16s) -> int:
+    """List and zero the UNSEEN marks that are connected to `start`, and return their number."""
+    region[0], marks[start] = start, 0
+    found, visited = 1, 0
+    while visited < found:
+        for step in SIDES:
+            point = region[visited] + step
+            if marks[point] == UNSEEN:
+                region[found], marks[point] = point, 0
+                found += 1
+        visited += 1
+    return found
+
+
 @entry
 def count_area(colors: Int8s, owners: Int8s, region: Int16s) -> int:
     """Fill `owners` with every stone taken as alive, and return Black's lead before komi.
@@ -18,17 +33,11 @@ def count_area(colors: Int8s, owners: Int8s, region: Int16s) -> int:
     lead = 0
     for start in range(POINTS):
         if owners[start] == UNSEEN:
-            region[0], owners[start] = start, 0
-            found, visited, touched = 1, 0, 0
-            while visited < found:
+            found, touched = flood(owners, start, region), 0
+            for index in range(found):
                 for step in SIDES:
-                    point = region[visited] + step
-                    if owners[point] == UNSEEN:
-                        region[found], owners[point] = point, 0
-                        found += 1
-                    elif colors[point] != EDGE:
-                        touched |= colors[point]
-                visited += 1
+                    if colors[region[index] + step] != EDGE:
+                        touched |= colors[region[index] + step]
             for index in range(found):
                 owners[region[index]] = int(touched == BLACK) - int(touched == WHITE)
         lead += int(owners[start])

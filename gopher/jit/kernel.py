@@ -29,12 +29,18 @@ Float64s = Annotated[np.ndarray, types.float64[::1]]
 
 # Without numba's runtime (`_nrt`), passing an array costs no reference counting.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_CONFIGURING = threading.Lock()
 _SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 
 
 def new_record(dtype: np.dtype[Any]) -> Any:
     """A zeroed record. Kernels receive it by reference."""
     return np.zeros(1, dtype)[0]
+
+
+def array_of(dtype: np.dtype[Any]) -> Any:
+    """For annotating an array of records."""
+    return numba.from_dtype(dtype)[::1]
 
 
 def _numba_type(annotation: Any) -> Any:
@@ -103,11 +109,14 @@ class Entry(Kernel):
     @cached_property
     def _dispatcher(self) -> Any:
         # The setting is global and read at decoration: leave other numba users theirs.
-        theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
-        try:
-            return numba.njit(cache=True, pipeline_class=EntryCompiler, **_OPTIONS)(self.function)
-        finally:
-            numba.config.CACHE_DIR = theirs
+        with _CONFIGURING:
+            theirs, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
+            try:
+                return numba.njit(
+                    self.function, cache=True, pipeline_class=EntryCompiler, **_OPTIONS
+                )
+            finally:
+                numba.config.CACHE_DIR = theirs
 
     def is_cached(self) -> bool:
         cache, codegen = self._dispatcher._cache, self._dispatcher.targetctx.codegen()
