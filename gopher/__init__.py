@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from gopher.engine.settings import Settings
 
 # Lizzie reads the second number as Leela Zero's, and warns if it is below 15.
-__version__ = "0.17.0"
+__version__ = "0.18.0"
 __all__ = ["BLACK", "WHITE", "Engine", "Game", "IllegalMove", "Settings"]
 
 _HOMES = {

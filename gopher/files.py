@@ -3,8 +3,10 @@
 import bz2
 import difflib
 import gzip
+import hashlib
 import lzma
 import os
+import threading
 import tomllib
 import zlib
 from collections.abc import Collection, Iterator
@@ -28,15 +30,24 @@ def _opener(path: str | Path) -> Any:
     return OPENERS.get(Path(path).suffix.lower(), open)
 
 
-def read_limited(path: str | Path, megabytes: int) -> bytes:
-    """A file's content, unpacked if its name says that it is compressed."""
+def read_start(path: str | Path, count: int) -> bytes:
+    """At most so many bytes of a file, unpacked if its name says that it is compressed."""
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise ValueError("not a regular file")  # reading it might never end
     with _opener(path)(path, "rb") as file:
-        data = file.read((megabytes << 20) + 1)
+        return file.read(count)
+
+
+def read_limited(path: str | Path, megabytes: int) -> bytes:
+    data = read_start(path, (megabytes << 20) + 1)
     if len(data) > megabytes << 20:
         raise ValueError(f"larger than the limit of {megabytes} MB")
     return data
+
+
+def digest_of(path: str | Path) -> str:
+    with naming(path), Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def read_toml(path: str | Path, version: int) -> dict[str, Any]:
@@ -80,7 +91,7 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         if target.exists() and not target.is_file():
             raise ValueError("not a regular file")
         data = content.encode(errors="replace") if isinstance(content, str) else content
-        partial = target.with_name(f".gopher-{os.getpid()}.partial")
+        partial = target.with_name(f".gopher-{os.getpid()}-{threading.get_ident()}.partial")
         try:
             with _opener(path)(partial, "wb") as file:
                 file.write(data)

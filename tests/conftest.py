@@ -2,12 +2,14 @@ import pytest
 
 from gopher.engine import warmup
 from tests.helpers import send_all, start_gopher
+from tests.net.toy import Toy
 
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled():
     """So that no test meets the interpreted stand-ins by chance."""
     warmup.start_warmup()
+    warmup.start_network_warmup().join()
     warmup.wait_until_ready()
 
 
@@ -26,3 +28,8 @@ def gtp(running_gopher):
         "gopher-param playouts 1000; gopher-param resign 0.1; gopher-param ponder 0",
     )
     return running_gopher
+
+
+@pytest.fixture(scope="session")
+def toy_file(tmp_path_factory):
+    return Toy().save(tmp_path_factory.mktemp("networks") / "toy.bin.gz")

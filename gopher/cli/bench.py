@@ -1,5 +1,7 @@
 """`gopher bench`."""
 
+from pathlib import Path
+
 import click
 
 from gopher.board.notation import MAX_SIZE, MIN_SIZE
@@ -40,7 +42,19 @@ from gopher.policy import POLICIES
 @click.option(
     "--peer",
     metavar="COMMAND",
-    help="An engine to time through GTP beside gopher, with {playouts} for its simulations a move.",
+    help="An engine to time through GTP beside gopher, with {playouts} for its simulations a move"
+    " and, if it has them, {threads}.",
+)
+@click.option(
+    "--playouts",
+    type=click.IntRange(1, 10**9),
+    metavar="N",
+    help="A move, beside a peer. [default: about --seconds' worth]",
+)
+@click.option(
+    "--network",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Time the search with this network, not with rollouts.",
 )
 @click.option("--backups", is_flag=True, help="Compare the backups, not policies and threads.")
 @click.option("--signature", is_flag=True, help="Print only the signature.")
@@ -50,11 +64,13 @@ def bench(
     threads: tuple[int, ...],
     seconds: float,
     peer: str | None,
+    playouts: int | None,
+    network: Path | None,
     backups: bool,
     signature: bool,
 ) -> None:
     """Measure speed, and print the search's signature."""
-    from gopher.lab import speed
+    from gopher.lab import peers, speed
 
     if peer and "{playouts}" not in peer:
         raise ValueError("the peer's command needs {playouts} where its simulations a move go")
@@ -62,11 +78,16 @@ def bench(
     if not signature:
         counts = threads or tuple(sorted({1, available_cores()}))
         table = speed.search_table(sizes, policies, counts, seconds)
+        ours = {name: ["--rollout", name] for name in policies}
+        if network:
+            table = speed.network_table(network, sizes, counts, seconds)
+            ours = {"network": ["--network", str(network)]}
         for line in speed.backup_table(sizes, seconds) if backups else table:
             click.echo(line)
         if peer:
             click.echo()
-            for line in speed.peer_table(peer, sizes, policies, seconds):
+            counts = counts if "{threads}" in peer else (1,)
+            for line in peers.peer_table(peer, ours, sizes, counts, seconds, playouts):
                 click.echo(line)
         click.echo()
     click.echo(f"signature {speed.signature()}")

@@ -60,7 +60,9 @@ def _load_engine(settings: Settings) -> Engine:
 
 
 def serve(settings: Settings) -> None:
-    if settings.book_file:  # refuse a bad one now, while an error can still end the program
+    # Refuse bad files now, while an error can still end the program.
+    settings.check_network()
+    if settings.book_file:
         from gopher.book.storage import read_entries
 
         read_entries(settings.book_file)

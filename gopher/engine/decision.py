@@ -3,7 +3,6 @@
 import logging
 import math
 from dataclasses import replace
-from functools import partial
 
 from gopher.board.notation import VERTICES
 from gopher.book.book import Book
@@ -33,7 +32,12 @@ def decide(
     game, color, settings, now = question.game, question.color, thinker.settings, thinker.now
     thinker.search.halt()
     deadline = asked + clock.limit - INTERPRETED_MOVE if clock else math.inf
-    ready = partial(warmup.wait_until_ready, stop=lambda: watch.stop() or now() >= deadline)
+    patience = min(asked + clock.target / 2, deadline) if clock else math.inf
+
+    def ready() -> bool:
+        thinker.network(game, lambda: watch.stop() or now() >= patience)
+        return warmup.wait_until_ready(stop=lambda: watch.stop() or now() >= deadline)
+
     by_book = settings.book and simulations != 0 and not (question.bars or question.all_alive)
     if by_book and (move := book.choose(game, color, question.seed(settings))):
         if watch.report and ready():  # a watcher sees a brief search, and nothing of the book

@@ -22,6 +22,7 @@ FIRM = 0.4  # the ownership at which a point or chain is settled
 FEW_LEFT = 0.08  # share of the board that may be unsettled in an ending
 # How much higher a winning rate overrules a move that matters, and a pass.
 BETTER_MOVE, BETTER_THAN_PASS = 0.03, 0.15
+BETTER_BY_NETWORK = 0.004  # in reward, for either: a network is far less noisy
 RESIGN_VISITS = 40
 
 
@@ -120,6 +121,10 @@ def choose(summary: Summary, ending: Ending | None) -> int:
     tidy = int(wanted.argmax())
     if ending.pass_now or not summary.visits[best]:
         return tidy
+    if not summary.visits[tidy]:
+        return best
+    if summary.by_network:
+        return best if summary.values[best] > summary.values[tidy] + BETTER_BY_NETWORK else tidy
     margin = BETTER_THAN_PASS if passes[tidy] or passes[best] else BETTER_MOVE
     return best if summary.winrates[best] > summary.winrates[tidy] + margin else tidy
 

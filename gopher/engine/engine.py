@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, free_handicap
@@ -25,6 +25,9 @@ from gopher.records.reading import load_game
 from gopher.records.writing import format_game
 from gtp.clock import TimeControl
 from gtp.engine import Analysis, Parameter, Restriction, Watch
+
+if TYPE_CHECKING:
+    from gopher.net.network import Network
 
 UNWATCHED = Watch()
 REPEATABLE_WORK = 4_000_000  # simulations times points: about a second
@@ -47,6 +50,7 @@ class Engine:
     ) -> None:
         self._now = now
         self._thinker = Thinker((settings or Settings()).changed(**options), now)
+        self.settings.check_network()
         warmup.start_warmup()
         self._book = Book.load(self.settings.book_file)
         self._rules = game.rules if game else rules_named(self.settings.rules)
@@ -64,6 +68,8 @@ class Engine:
 
     def configure(self, **options: Any) -> None:
         old, new = self.settings, self.settings.changed(**options)
+        if not {"network", "evaluator", "gpu"}.isdisjoint(options):
+            new.check_network()
         if new.book_file != old.book_file:
             self._book = Book.load(new.book_file)
         self.rest()
@@ -76,6 +82,7 @@ class Engine:
     def parameters(self) -> Iterator[Parameter]:
         rules = self.game.rules.name  # the client may have set others since
         settings = self.settings.changed(rules=rules) if rules in RULES else self.settings
+        settings = settings.changed(evaluator=settings.constants().evaluator)
         for name, spec in SPECS.items():
             yield Parameter(key_for(name), getattr(settings, name), spec.choices)
 
@@ -97,6 +104,7 @@ class Engine:
         self._thinker.search.forget()
         self.game, self._cleaned_up_at = game, None
         self._timekeepers.clear()
+        self._thinker.networks.request(self.settings, game.size)
 
     def sgf(self) -> str:
         return format_game(self.game)
@@ -223,7 +231,7 @@ class Engine:
             limits = limits.changed(playouts=playouts, move_time=seconds)
         limit = limits.move_time or (ANALYSIS_TIME if limits.playouts is None else math.inf)
         question = self._question(color, restrictions)
-        simulations = limits.playouts if warmup.wait_until_ready(stop=watch.stop) else 0
+        simulations = limits.playouts if self._wait_until_ready(watch) else 0
         self._thinker.think(question, Effort(simulations, Budget(limit, limit), self._now()), watch)
         return self._thinker.analysis(question)
 
@@ -232,12 +240,18 @@ class Engine:
     ) -> None:
         """Analyse until the watcher says stop."""
         question = self._question(color, restrictions)
-        if warmup.wait_until_ready(stop=watch.stop) and self._thinker.begin(
-            question, None, watch.stop
-        ):
+        if self._wait_until_ready(watch) and self._thinker.begin(question, None, watch.stop):
             self._thinker.supervise(question, Effort(), watch)
         while not watch.stop():  # the root has all the visits that it can count
             time.sleep(POLL)
+
+    def network(self) -> "Network | None":
+        """The network for the game's size, once it is loaded; None if the settings use none."""
+        return self._thinker.network(self.game, lambda: False)
+
+    def _wait_until_ready(self, watch: Watch) -> bool:
+        self._thinker.network(self.game, watch.stop)
+        return warmup.wait_until_ready(stop=watch.stop)
 
     def rest(self) -> None:
         """Stop pondering."""

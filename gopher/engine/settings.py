@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from gopher.board.rules import RULES
 from gopher.files import key_for, known_key, naming, read_toml
 from gopher.policy import POLICIES
-from gopher.search import BACKUPS
-from gopher.search.constants import Tuning
+from gopher.search import BACKUPS, EVALUATORS
+from gopher.search.constants import Constants, Tuning
 
 FORMAT_VERSION = 1
+RAVE_EXPLORATION, PLAIN_EXPLORATION, NETWORK_EXPLORATION = 0.0, 0.03, 0.36
 _WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 
 
@@ -60,7 +61,12 @@ class Settings:
         None, int, "With one thread and --playouts, play the same moves every time."
     )
     memory: int = _setting(
-        512, int, "Bound on the tree. A full tree is pruned.", 1, _most_megabytes(), metavar="MB"
+        512,
+        int,
+        "Bound on the tree and a network's cache. A full tree is pruned.",
+        1,
+        _most_megabytes(),
+        metavar="MB",
     )
     backup: str = _setting(
         "mean", str, "How results go up the tree.", choices=BACKUPS, metavar="NAME"
@@ -75,15 +81,22 @@ class Settings:
     exploration: float | None = _setting(
         None,
         float,
-        "UCT's constant. The default depends on whether RAVE is on.",
+        "UCT's constant, or PUCT's. The default depends on the evaluator and on RAVE.",
         high=5,
         metavar="C",
     )
     rollout: str = _setting("learned", str, "The rollout policy.", choices=POLICIES, metavar="NAME")
-    evaluator: str = _setting(
-        "rollout", str, "What values a leaf.", choices=("rollout",), metavar="NAME"
+    evaluator: str | None = _setting(
+        None,
+        str,
+        "What values a leaf: by default net with --network, and otherwise rollout.",
+        choices=EVALUATORS,
+        metavar="NAME",
     )
-    rave: bool = _setting(True, bool, "Rapid action value estimation.")
+    network: str | None = _setting(None, str, "A network in KataGo's format.", metavar="FILE")
+    quantise: bool = _setting(True, bool, "Run the network in 8-bit integers where that is safe.")
+    gpu: bool = _setting(False, bool, "Run the network on ONNX Runtime's GPU provider.")
+    rave: bool = _setting(True, bool, "Rapid action value estimation, for the rollout evaluator.")
     tuning: str | None = _setting(
         None,
         str,
@@ -116,6 +129,33 @@ class Settings:
             if value is not None or setting.default is not None:
                 _check(setting.name, value)
         Tuning.parse(self.tuning)
+
+    @property
+    def uses_network(self) -> bool:
+        return self.evaluator != "rollout" if self.evaluator else self.network is not None
+
+    def constants(self) -> Constants:
+        """For the search, with the defaults that depend on other settings filled in."""
+        evaluator = self.evaluator or ("net" if self.uses_network else "rollout")
+        usual = RAVE_EXPLORATION if self.rave else PLAIN_EXPLORATION
+        usual = NETWORK_EXPLORATION if self.uses_network else usual
+        exploration = usual if self.exploration is None else self.exploration
+        tuning = Tuning.parse(self.tuning)
+        return Constants(exploration, self.rave, self.backup, self.lambda_, tuning, evaluator)
+
+    def check_network(self) -> None:
+        """Refuse a network that cannot be used, as far as a quick look can tell."""
+        if self.network:
+            from gopher.net.reading import check_model
+
+            check_model(self.network)
+        elif self.uses_network:
+            raise ValueError(f"the evaluator {self.evaluator} needs a network")
+        if self.gpu:
+            from gopher.net.network import gpu_provider
+
+            if not gpu_provider():
+                raise ValueError("ONNX Runtime has no GPU provider here: install onnxruntime-gpu")
 
     def changed(self, /, **changes: Any) -> "Settings":
         """A copy with other values. Names may be spelt with hyphens, as options are."""

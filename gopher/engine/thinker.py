@@ -1,25 +1,29 @@
 """Running one search against a budget, while reporting to a watcher and heeding its stop."""
 
+import atexit
 import math
 import weakref
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from gopher.board.game import Game
 from gopher.board.notation import Color
 from gopher.engine.analysis import VARIATIONS, describe
+from gopher.engine.networks import Networks
 from gopher.engine.settings import Settings
 from gopher.engine.timing import UNLIMITED, Budget, is_settled
 from gopher.parallel import available_cores
-from gopher.search.constants import Constants, Tuning
 from gopher.search.search import Bar, Search
 from gopher.search.summary import Summary
 from gtp.engine import Analysis, Watch
 
+if TYPE_CHECKING:
+    from gopher.net.network import Network
+
 POLL = 0.01  # seconds between looks at the clock and the watcher
-RAVE_EXPLORATION, PLAIN_EXPLORATION = 0.0, 0.03
 
 
 @dataclass(frozen=True)
@@ -45,12 +49,28 @@ class Effort:
     flexible: bool = False  # stop once the move is settled, and go past the target if it is not
 
 
+_SEARCHES: weakref.WeakSet[Search] = weakref.WeakSet()
+
+
+@atexit.register
+def _stop_searches() -> None:
+    """ONNX Runtime must not be running while the interpreter exits."""
+    for search in list(_SEARCHES):
+        search.stop()
+
+
 class Thinker:
     def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
         self.settings = settings
         self.now = now
         self.search = Search(settings.threads or available_cores(), settings.memory)
-        weakref.finalize(self, self.search.halt)  # pondering ends with its engine, or at exit
+        self.networks = Networks()
+        weakref.finalize(self, self.search.halt).atexit = False  # pondering ends with its engine
+        _SEARCHES.add(self.search)
+
+    def network(self, game: Game, stop: Callable[[], bool] = lambda: True) -> "Network | None":
+        """The network, if one is needed and is ready by `stop`. Rollouts stand in until then."""
+        return self.networks.get(self.settings, game.size, stop)
 
     def begin(self, question: Question, simulations: int | None, stop: Callable[[], bool]) -> bool:
         """Start searching in the background; False if `stop` came first."""
@@ -67,20 +87,19 @@ class Thinker:
         return True
 
     def _prepare(self, question: Question) -> None:
-        settings, search = self.settings, self.search
-        usual = RAVE_EXPLORATION if settings.rave else PLAIN_EXPLORATION
-        exploration = usual if settings.exploration is None else settings.exploration
-        tuning = Tuning.parse(settings.tuning)
+        search, network = self.search, self.network(question.game)
+        settings = self.settings if network else replace(self.settings, evaluator="rollout")
         if question.repeatable:
             search.forget()
         search.prepare(
             question.game,
             question.color,
-            Constants(exploration, settings.rave, settings.backup, settings.lambda_, tuning),
+            settings.constants(),
             settings.rollout,
             question.seed(settings),
             question.bars,
             question.all_alive,
+            network,
         )
 
     def ponder(self, question: Question) -> None:

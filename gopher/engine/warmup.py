@@ -20,8 +20,11 @@ from gopher.board.scoring import count_area
 from gopher.book.positions import position_key
 from gopher.jit.cache import FOLDER_VARIABLE, cache_root
 from gopher.jit.kernel import Entry
+from gopher.net.inputs import encode, write_inputs
+from gopher.net.outputs import read_outputs
 from gopher.policy.survey import run_survey
 from gopher.search import tree
+from gopher.search.batch import gather, scatter
 from gopher.search.simulation import expand, simulate
 
 log = logging.getLogger(__name__)
@@ -29,9 +32,10 @@ log = logging.getLogger(__name__)
 # Scoring comes first, since the rules can be interpreted and rollouts cannot.
 _RULES = (referee.judge_move, referee.make_move, referee.set_stones, count_area)
 REFEREE = cast(list[Entry], [run_survey, *_RULES])
-ENTRIES = REFEREE + cast(
-    list[Entry], [position_key, tree.list_parents, tree.slide, expand, simulate]
-)
+GROUPS: dict[str, list[Any]] = {
+    "search": [*REFEREE, position_key, tree.list_parents, tree.slide, expand, simulate],
+    "network": [encode, write_inputs, read_outputs, gather, scatter],
+}
 
 
 def prepare_referee() -> None:
@@ -41,7 +45,7 @@ def prepare_referee() -> None:
 
 
 def is_ready(entry: Any = simulate) -> bool:
-    """Whether an entry would run as machine code; by default, the last to be made."""
+    """Whether an entry would run as machine code; by default, the search by rollouts."""
     return entry.machine_code is not None or not Entry.interpreting.is_set()
 
 
@@ -53,16 +57,20 @@ def wait_until_ready(entry: Any = simulate, stop: Callable[[], bool] = lambda: F
 
 
 class _Loader(threading.Thread):
-    def __init__(self) -> None:
+    def __init__(self, group: str) -> None:
         super().__init__(name="kernel-loader", daemon=True)
+        self.group = group
         self._compiler: subprocess.Popen[bytes] | None = None
         self._cancelled = False
+        cache_root()  # its clean-up at exit must come after the loader's
+        self.start()
+        atexit.register(self.cancel)
 
     def run(self) -> None:
         try:
-            if not all(entry.is_cached() for entry in ENTRIES):
-                self._compiler = _start_compiler()
-            for entry in ENTRIES:
+            if not all(entry.is_cached() for entry in GROUPS[self.group]):
+                self._compiler = _start_compiler(self.group)
+            for entry in GROUPS[self.group]:
                 if self._compiler and self._compiler.stdout and not self._cancelled:
                     self._compiler.stdout.readline()
                 if self._cancelled:
@@ -74,7 +82,8 @@ class _Loader(threading.Thread):
             if self._compiler:
                 self._compiler.kill()
                 self._compiler.communicate()
-            Entry.interpreting.clear()
+            if self.group == "search":
+                Entry.interpreting.clear()
 
     def cancel(self) -> None:
         """LLVM must not be running while the interpreter exits."""
@@ -84,11 +93,11 @@ class _Loader(threading.Thread):
         self.join()
 
 
-def _start_compiler() -> subprocess.Popen[bytes]:
-    log.info("compiling, which takes some seconds on the first run only")
+def _start_compiler(group: str) -> subprocess.Popen[bytes]:
+    log.info("compiling the %s's code, on the first run only", group)
     variables = {FOLDER_VARIABLE: str(cache_root()), "PYTHONPATH": os.pathsep.join(sys.path)}
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, group],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
@@ -98,14 +107,17 @@ def _start_compiler() -> subprocess.Popen[bytes]:
 
 @cache
 def start_warmup() -> None:
-    cache_root()  # its clean-up at exit must come after the loader's
-    loader = _Loader()
     Entry.interpreting.set()
-    loader.start()
-    atexit.register(loader.cancel)
+    _Loader("search")
+
+
+@cache
+def start_network_warmup() -> threading.Thread:
+    """Only engines with a network pay for this. The thread ends when its kernels are ready."""
+    return _Loader("network")
 
 
 if __name__ == "__main__":
-    for entry in ENTRIES:
+    for entry in GROUPS[sys.argv[1]]:
         entry.build()
         print(flush=True)

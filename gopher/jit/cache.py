@@ -13,7 +13,7 @@ import numba
 import platformdirs
 
 FOLDER_VARIABLE = "GOPHER_CACHE_DIR"
-KERNEL_PACKAGES = ("jit", "board", "policy", "search", "book", "lab")
+KERNEL_PACKAGES = ("jit", "board", "policy", "net", "search", "book", "lab")
 
 
 @cache

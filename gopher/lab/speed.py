@@ -1,14 +1,16 @@
-"""How fast the search is: alone, and beside another engine."""
+"""How fast the search is."""
 
 import hashlib
-import re
+import math
 import statistics
 import time
 from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 
-from gopher.arena.seat import Seat
 from gopher.board.game import Game
 from gopher.board.layout import BOARD
 from gopher.engine.engine import Engine
@@ -19,11 +21,10 @@ from gopher.policy.playout import repeat_playouts
 from gopher.policy.rollout import ROLLOUT
 from gopher.search import BACKUPS
 from gopher.search.constants import Tuning
-from gtp.client import EngineFailure
 
 ROUNDS = 5  # each figure is the median of so many
 TURN = 0.05  # seconds
-PEER_WORK = 3_000_000  # simulations times points for one second, about, of a fast peer
+STAGES = {"opening": 0.03, "middle": 0.35}  # moves played, for each point
 
 
 def playout_rate(size: int, policy: str, seconds: float) -> float:
@@ -43,7 +44,7 @@ def simulation_rate(engine: Engine, size: int, seconds: float) -> float:
     return engine.analyze(seconds=seconds).visits / (time.perf_counter() - began)
 
 
-def _row(*cells: object) -> str:
+def row(*cells: object) -> str:
     return "".join(
         f"{cell:>14,.0f}" if isinstance(cell, float) else f"{cell!s:>14}" for cell in cells
     )
@@ -53,7 +54,7 @@ def search_table(
     sizes: Sequence[int], policies: Sequence[str], threads: Sequence[int], seconds: float
 ) -> Iterator[str]:
     yield "From the empty board, a second: playouts alone, and simulations by threads"
-    yield _row("size", "policy", "playouts", *(f"{n} thread{'s' * (n > 1)}" for n in threads))
+    yield row("size", "policy", "playouts", *(f"{n} thread{'s' * (n > 1)}" for n in threads))
     for policy in policies:
         engines = [Engine(threads=count, rollout=policy) for count in threads]
         for engine in engines:
@@ -67,59 +68,52 @@ def search_table(
                 ]
                 for _ in range(ROUNDS)
             ]
-            yield _row(f"{size}x{size}", policy, *map(statistics.median, zip(*rounds, strict=True)))
+            yield row(f"{size}x{size}", policy, *map(statistics.median, zip(*rounds, strict=True)))
 
 
 def backup_table(sizes: Sequence[int], seconds: float) -> Iterator[str]:
     """Many brief turns, since the differences are smaller than a machine's drift."""
     yield "Simulations a second on one thread, as a share of the mean backup's"
-    yield _row("size", *BACKUPS[1:])
+    yield row("size", *BACKUPS[1:])
     engines = [Engine(threads=1, backup=backup) for backup in BACKUPS]
     turns = range(max(round(seconds / TURN), 1))
     for size in sizes:
         plain, *others = np.transpose(
             [[simulation_rate(engine, size, TURN) for engine in engines] for _ in turns]
         )
-        yield _row(f"{size}x{size}", *(f"{np.median(rates / plain):.1%}" for rates in others))
+        yield row(f"{size}x{size}", *(f"{np.median(rates / plain):.1%}" for rates in others))
 
 
-def _gtp_rate(seat: Seat, size: int, playouts: int) -> float:
-    for command in (f"boardsize {size}", "clear_board", "komi 7.5"):
-        seat.require(command)
-    began = time.perf_counter()
-    seat.require("genmove black")
-    seconds = time.perf_counter() - began
-    # Pachi overshoots its count, and says on stderr how far it got.
-    counts = re.findall(r"\(\d+/(\d+) games\)", "\n".join(seat.client.stderr_tail))
-    return max([playouts, *map(int, counts[-1:])]) / seconds
-
-
-def peer_table(
-    peer: str, sizes: Sequence[int], policies: Sequence[str], seconds: float
+def network_table(
+    path: Path, sizes: Sequence[int], threads: Sequence[int], seconds: float
 ) -> Iterator[str]:
-    """The engines take turns, so that a drift in the machine's speed touches all alike."""
-    commands = [
-        f"gopher --threads 1 --no-book --rollout {name} --playouts {{playouts}}"
-        for name in policies
-    ]
-    yield "Through GTP, simulations a second: gopher on one thread, and the peer"
-    yield _row("size", "policy", "gopher", "peer", "ratio")
-    for size in sizes:
-        playouts, seats = max(int(PEER_WORK * seconds) // size**2, 1), []
-        try:
-            for command in (*commands, peer):
-                seats.append(Seat(command.replace("{playouts}", str(playouts)), None, 600))
-            rounds = [
-                [_gtp_rate(seat, size, playouts) for seat in seats] for _ in range(1 + ROUNDS)
-            ]
-        except EngineFailure as failure:
-            raise ValueError(f"cannot time {peer!r}: {failure}") from None
-        finally:
-            for seat in seats:
-                seat.client.close()
-        *ours, theirs = map(statistics.median, zip(*rounds[1:], strict=True))
-        for policy, rate in zip(policies, ours, strict=True):
-            yield _row(f"{size}x{size}", policy, rate, theirs, f"{rate / theirs:.2f}")
+    yield "In the middle game: simulations a second, and the time spent outside the network"
+    yield row("size", "threads", "simulations", "outside")
+    for size, count in product(sizes, threads):
+        engine = Engine(threads=count, network=path)
+        engine.new_game(size)
+        network = engine.network()
+        assert network
+        rates, shares = [], []
+        for seed in range(ROUNDS):
+            engine.game = sample_game(size, STAGES["middle"], seed)
+            began, before = time.perf_counter(), network.seconds
+            visits = engine.analyze(seconds=max(seconds / ROUNDS, 0.001)).visits
+            elapsed = time.perf_counter() - began
+            rates.append(visits / elapsed)
+            shares.append(1 - (network.seconds - before) / (elapsed * count))
+        outside = f"{statistics.median(shares):.1%}"
+        yield row(f"{size}x{size}", count, statistics.median(rates), outside)
+
+
+@cache
+def sample_game(size: int, filled: float, seed: int) -> Game:
+    """A quick game, up to so many moves a point. Do not change it."""
+    engine = Engine(threads=1, seed=seed, playouts=100, evaluator="rollout", resign=0, memory=32)
+    engine.new_game(size)
+    for _ in range(math.ceil(filled * size**2)):
+        engine.genmove()
+    return engine.game
 
 
 def signature() -> str:

@@ -25,6 +25,15 @@ class Tuning:
     shape_boost: float = 5.5  # next to the last move
     tactic_boost: float = 12
     capture_boost: float = 7.4  # on top of the last
+    # The rest apply to a search with a network.
+    first_play: float = 0.07  # an untried move is taken to be up to so much worse than its parent
+    virtual_loss: float = 0.05  # taken off the reward of a simulation that is under way
+    visits_per_row: float = 16  # a batch has a row for so many of the root's visits
+    policy_temperature: float = 1
+    score_share: float = 0.25  # of the reward
+    score_scale: float = 0.75  # the lead that earns half of that, per line of the board
+    confidence: float = 4  # standard errors that a move's value is marked down by, when choosing
+    rollout_share: float = 0.15  # of a leaf's value, under `mix`
 
     @classmethod
     def parse(cls, text: str | None) -> "Tuning":
@@ -53,3 +62,4 @@ class Constants:
     backup: str = "mean"
     lambda_: float = 1
     tuning: Tuning = Tuning()
+    evaluator: str = "rollout"

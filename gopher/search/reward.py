@@ -3,7 +3,7 @@
 import math
 
 from gopher.jit.kernel import inline, kernel
-from gopher.search.state import Tally
+from gopher.search.state import Tally, Task
 
 # The score's share of the reward in an even game, and in one that is decided. Where nearly every
 # simulation has the same winner, as with a handicap, only the score tells moves apart.
@@ -27,3 +27,12 @@ def reward_of(tally: Tally, lead: float) -> float:
     spread = math.sqrt(max(0.0, tally["lead_squares"] / games - usual * usual)) + 1
     surprise = (lead - usual) / (abs(lead - usual) + 0.5 * spread)
     return (1 - share) * win_of(lead) + share * (0.5 + 0.5 * surprise)
+
+
+@inline
+def network_reward(task: Task, winrate: float, lead: float) -> float:
+    """Black's reward: its winning rate, and how the lead compares with what the root expects."""
+    tuning = task["tuning"]
+    surprise = (lead - task["expected_lead"]) / (tuning["score_scale"] * task["board"]["size"])
+    share = min(tuning["score_share"], 1.0)
+    return (1 - share) * winrate + share * (0.5 + math.atan(surprise) / math.pi)

@@ -3,26 +3,37 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from gopher.board.game import Game
-from gopher.board.layout import POINTS
+from gopher.board.layout import MAX_AREA, POINTS
 from gopher.board.notation import PASS, Color, Move, parse_vertex
 from gopher.jit.kernel import new_record
+from gopher.net.inputs import cells_of
+from gopher.net.outputs import EVALUATION
+from gopher.net.past import past_of
 from gopher.policy import POLICIES
 from gopher.policy.learned import learned_gammas
 from gopher.policy.rollout import MAX_DEPTH
 from gopher.policy.weights import load_weights
+from gopher.search import EVALUATORS
 from gopher.search.backup import set_rule
+from gopher.search.batch import BATCH, MAX_BATCH, run_batches
 from gopher.search.constants import Constants
 from gopher.search.simulation import expand, simulate
 from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
 from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
 
+if TYPE_CHECKING:
+    from gopher.net.network import Network
+
 KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
+CACHE_SHARE = 1 / 8  # of the memory, for a network's evaluations
+BATCH_WORK = 1e9  # multiplications; a CPU gains nothing from a larger batch
+SALT_STEP = 0x1E3779B97F4A7C15  # any large odd number
 
 
 class Bar(NamedTuple):
@@ -55,7 +66,13 @@ class Search:
     """
 
     def __init__(self, threads: int, megabytes: float) -> None:
-        self.tree = new_tree(megabytes)
+        self.tree = new_tree(megabytes * (1 - CACHE_SHARE))
+        self._cache = np.zeros(
+            int(megabytes * CACHE_SHARE * 2**20) // EVALUATION.itemsize, EVALUATION
+        )
+        self._batches = np.zeros(threads, BATCH)
+        self._network: Network | None = None
+        self._interrupter: Any = None
         self.task = new_record(TASK)
         self.task["weights"] = load_weights()
         self.workers = np.zeros(threads, WORKER)
@@ -65,7 +82,7 @@ class Search:
         self._running: Future[None] | None = None
         self._stopping = False
         self._moving = threading.Lock()  # held while nodes change places
-        self._conditions: object = None
+        self._conditions: tuple[object, ...] | None = None
         self._moves: list[Move] = []
 
     def forget(self) -> None:
@@ -81,15 +98,19 @@ class Search:
         seed: int | None = None,
         bars: Sequence[Bar] = (),
         all_alive: bool = False,
+        network: "Network | None" = None,
     ) -> None:
         """Make the game's position the root, with `color` to move, keeping what is known of it."""
         self.stop()
         rules = (game.size, game.start, game.komi, game.handicap, game.rules, all_alive)
-        conditions = (rules, constants, policy, tuple(bars))
+        conditions = (rules, constants, policy, network, tuple(bars))
+        if self._conditions is None or conditions[:-1] != self._conditions[:-1]:
+            self.task["salt"] = (int(self.task["salt"]) + SALT_STEP) % 2**62
         root = self._find(game, color) if conditions == self._conditions else None
         if bars and root != ROOT:
             root = None  # a bar's depth counts from the root
         self._set_task(game, color, constants, bars, all_alive or game.rules.all_alive)
+        self._set_network(game, color, network)
         self.workers["tally"] = 0
         self.workers["rollout"]["policy"] = POLICIES.index(policy)
         seeds = np.random.SeedSequence(None if seed is None else [seed, len(game.history)])
@@ -128,21 +149,57 @@ class Search:
             depths = np.isin(np.arange(POINTS), bar.points) * min(bar.depth, MAX_DEPTH)
             task["barred"][bar.color.code] = np.maximum(task["barred"][bar.color.code], depths)
         tuning = constants.tuning
+        task["evaluator"] = EVALUATORS.index(constants.evaluator)
         task["exploration"], task["rave"] = constants.exploration, constants.rave
         task["tuning"] = tuple(vars(tuning).values())
         task["gammas"] = learned_gammas(*tuning.boosts)
         floor = max(round(tuning.best_visits), 1)
         set_rule(task["rule"], constants.backup, constants.lambda_, -1, floor)
 
+    def _set_network(self, game: Game, color: Color, network: "Network | None") -> None:
+        self._network, task = network, self.task
+        if network:
+            task["past"] = past_of(game, color, network.strict_life)
+            task["past"]["all_alive"], task["past"]["komi"] = task["all_alive"], task["komi"]
+            task["cells"][:, : game.size**2] = cells_of(game.size)
+            fitting = MAX_BATCH if network.gpu else BATCH_WORK // network.cost
+            task["batch_size"] = np.clip(fitting, 1, MAX_BATCH)
+
     def _set_root(self, root: int | None) -> None:
-        if root is None or self.tree.first_child[root] == LEAF:
+        fresh = root is None or self.tree.first_child[root] == LEAF
+        if fresh:
             for array in self.tree:
                 array[ROOT] = 0
             self._counters[USED] = ROOT + 1
+        elif root is not None and root != ROOT:
+            self._compact(root, 1.0)
+        if self._network:
+            self._evaluate_root()
+        elif fresh:
             self.workers[0]["board"] = self.task["board"]
             expand(self.tree, self.task, self.workers[0], self._histories[0], ROOT, 0)
-        elif root != ROOT:
-            self._compact(root, 1.0)
+
+    def _evaluate_root(self) -> None:
+        """Only the root has a child for every move, so a node that becomes it is expanded anew."""
+        tree = self.tree
+        if self._counters[USED] + MAX_AREA >= len(tree.move):
+            self._compact(ROOT, KEPT_SHARE)
+        old = children(tree, ROOT)
+        tree.first_child[ROOT], self._counters[BUDGET] = LEAF, 0
+        self._work(0)
+        new, places = children(tree, ROOT), np.zeros(POINTS, int)
+        places[tree.move[new]] = np.arange(new.start, new.stop)
+        targets = places[tree.move[old]]
+        for field in tree:
+            if field is not tree.prior:
+                field[targets] = field[old]
+
+    def _work(self, thread: int, interrupter: Any = None) -> None:
+        job = (self.tree, self.task, self.workers[thread], self._histories[thread])
+        if self._network:
+            run_batches(*job, self._batches[thread], self._cache, self._network, interrupter)
+        else:
+            simulate(*job)
 
     def _compact(self, root: int, share: float) -> None:
         capacity = len(self.tree.move)
@@ -161,6 +218,7 @@ class Search:
     def start(self, simulations: int | None = None, threads: int | None = None) -> None:
         """Begin searching in the background, for that many new simulations or until stopped."""
         self._counters[HALT], self._stopping = RUNNING, False
+        self._interrupter = self._network and self._network.new_interrupter()
         threads = threads or len(self.workers)
         self._running = _in_background(self._lead, self._running, simulations, threads)
 
@@ -169,10 +227,9 @@ class Search:
             preparing.result()
         room = MAX_VISITS - int(self.tree.visits[ROOT])
         self._counters[BUDGET] = room if simulations is None else min(simulations, room)
-        jobs = [(self.tree, self.task, self.workers[n], self._histories[n]) for n in range(threads)]
         while True:
-            helpers = [_in_background(simulate, *job) for job in jobs[1:]]
-            simulate(*jobs[0])
+            helpers = [_in_background(self._work, n, self._interrupter) for n in range(1, threads)]
+            self._work(0, self._interrupter)
             for helper in helpers:
                 helper.result()
             if self._counters[HALT] != FULL:
@@ -193,6 +250,8 @@ class Search:
         """Ask the threads to stop, without waiting for them."""
         self._stopping = True
         self._counters[HALT] = STOPPED
+        if self._interrupter:
+            self._interrupter.terminate = True
 
     def stop(self) -> None:
         self.halt()

@@ -1,4 +1,4 @@
-"""Which child a simulation tries next: UCT, with RAVE and priors."""
+"""Which child a simulation tries next: UCT with RAVE for rollouts, and PUCT for a network."""
 
 import math
 
@@ -12,10 +12,11 @@ from gopher.search.tree import Tree
 INDEX_BITS = 9
 MAX_URGENCY = np.float32(31)
 URGENCY_STEPS = np.float32(2**17)
+GROWTH, GROWTH_VISITS = 0.45, 500  # PUCT's constant rises slowly with the parent's visits
 
 
 @kernel
-def select_child(tree: Tree, task: Task, node: int, first: int) -> int:
+def select_by_uct(tree: Tree, task: Task, node: int, first: int) -> int:
     """The most urgent child of `node`, whose children start at `first`.
 
     With n games of mean Q, and r RAVE games of mean R, a move is worth beta R + (1 - beta) Q for
@@ -45,3 +46,29 @@ def select_child(tree: Tree, task: Task, node: int, first: int) -> int:
         key = int32(min(urgency, MAX_URGENCY) * URGENCY_STEPS) << INDEX_BITS | index
         best = max(best, int32(key))
     return first + (int(best) & (1 << INDEX_BITS) - 1)
+
+
+@kernel
+def select_by_puct(tree: Tree, task: Task, node: int, first: int) -> int:
+    """The child with the most Q + c P sqrt(N) / (1 + n), for prior P (Silver and others).
+
+    An untried move's Q is its parent's, less the more of the prior has been tried.
+    """
+    end, tuning = first + tree.child_count[node], task["tuning"]
+    total, tried = 0, 0.0
+    for child in range(first, end):
+        tries = tree.visits[child] + tree.pending[child]
+        total += tries
+        tried += tree.prior[child] * (tries > 0)
+    untried = 1 - tree.value[node] / tree.visits[node] - tuning["first_play"] * math.sqrt(tried)
+    growth = 1 + GROWTH * math.log(1 + total / GROWTH_VISITS)
+    exploration = task["exploration"] * growth * math.sqrt(total + 0.01)
+    best, most = first, -np.inf
+    for child in range(first, end):
+        visits, pending = tree.visits[child], tree.pending[child]
+        urgency = tree.value[child] / visits if visits else untried
+        push = exploration * tree.prior[child] - tuning["virtual_loss"] * pending
+        urgency += push / (1 + visits + pending)
+        if urgency > most:
+            best, most = child, urgency
+    return best

@@ -29,12 +29,11 @@ class Tree(NamedTuple):
     rave_value: Float32s  # the mean reward when the move was played at any later time
     winrate: Float32s  # for reports; the search goes by `value`
     lead: Float32s  # in points, for reports
+    variance: Float32s  # of the rewards
 
 
 # One dtype for each array of Tree.
-_DTYPES = [
-    np.dtype(code) for code in ["i2", "f4", "i4", "i2", "i2", "i4", "f8", "f4", "f4", "f4", "f4"]
-]
+_DTYPES = [np.dtype(code) for code in ["i2", "f4", "i4", "i2", "i2", "i4", "f8", *["f4"] * 5]]
 NODE_BYTES = sum(dtype.itemsize for dtype in _DTYPES)
 
 

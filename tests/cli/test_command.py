@@ -59,7 +59,7 @@ def test_a_person_at_a_terminal_is_told_what_to_type():
 def test_bench_measures_itself_and_a_peer_and_signs():
     options = ["--size", 5, "--rollout", "light", "--seconds", 0.01]
     done = run_gopher("bench", *options, "--peer", "gopher --playouts {playouts}")
-    assert len(re.findall(r"5x5 +light( +[\d,.]+){2,}", done.stdout)) == 2
+    assert len(re.findall(r"5x5 .*light( +[\d,.]+){2,}", done.stdout)) == 3
     assert done.stdout.endswith(run_gopher("bench", "--signature").stdout)
     assert len(re.findall(r"[\d.]+%", run_gopher("bench", *options, "--backups").stdout)) == 4
 
