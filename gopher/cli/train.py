@@ -1,8 +1,15 @@
 """`gopher train`."""
 
+from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import click
+
+from gopher.board.notation import MAX_SIZE, MIN_SIZE
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.group()
@@ -12,7 +19,7 @@ def train() -> None:
 
 @train.command()
 @click.argument("records", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+@click.option("--out", required=True, type=_FILE)
 @click.option("--games", type=click.IntRange(1), metavar="N", help="At most so many from each.")
 def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     """Learn the prior and rollouts from SGF files, folders or collections (.xz, .gz, .bz2)."""
@@ -31,3 +38,68 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
             f"{size}x{size}, {moves:,} held-out moves: first choice {first_choice:.1%},"
             f" mean log-likelihood {likelihood:.3f}"
         )
+
+
+@train.command(context_settings={"show_default": True})
+@click.argument("teacher", type=_FILE)
+@click.argument("records", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--out", required=True, type=_FILE, help="The network to write, such as net.bin.gz.")
+@click.option(
+    "--work",
+    required=True,
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for labels and checkpoints; run again to resume.",
+)
+@click.option("--positions", type=click.IntRange(1, 10**9), default=2_000_000, help="To label.")
+@click.option("--steps", type=click.IntRange(0, 10**9), default=60_000, help="0 only labels.")
+@click.option("--blocks", type=click.IntRange(1, 40), default=6)
+@click.option("--width", type=click.IntRange(32, 384), default=48, help="Best a multiple of 16.")
+@click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
+@click.option("--from", "start", type=_FILE, help="Go on from this network, in its shape.")
+@click.option(
+    "--size",
+    "sizes",
+    type=click.IntRange(MIN_SIZE, MAX_SIZE),
+    multiple=True,
+    help="May be repeated.  [default: mostly 9, 13 and 19]",
+)
+def network(
+    teacher: Path,
+    records: tuple[Path, ...],
+    out: Path,
+    work: Path,
+    positions: int,
+    sizes: tuple[int, ...],
+    **options: Any,
+) -> None:
+    """Distil a small network from TEACHER, on its own games and on those in RECORDS."""
+    if not find_spec("torch"):
+        raise ValueError("training needs PyTorch: install gopher with its train extra")
+    from filelock import FileLock, Timeout
+
+    from gopher.cli.progress import Progress
+    from gopher.files import check_writable
+    from gopher.net.reading import check_model
+    from gopher.net.writing import write_model
+    from gopher.train.labels import SHARES, plan_shards
+    from gopher.train.network import Course, first_model, fit, label
+
+    course = Course(**options)
+    check_model(teacher)
+    check_writable(out, [teacher, *records, *filter(None, [course.start])])
+    model, shards = first_model(course), plan_shards(positions, dict.fromkeys(sizes, 1) or SHARES)
+    work.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(work / ".lock", timeout=0), Progress() as progress:
+            label(shards, teacher, records, work, progress.follow, progress.warn)
+            if course.steps:
+                write_model(fit(model, course, shards, work, progress.follow, _report), out)
+                click.echo(f"written to {out}")
+    except Timeout:
+        raise ValueError(f"{work} is in use by another run") from None
+
+
+def _report(step: int, losses: Mapping[int, Mapping[str, float]]) -> None:
+    for size, by_name in losses.items():
+        figures = ", ".join(f"{name.replace('_', ' ')} {x:.4f}" for name, x in by_name.items())
+        print(f"step {step:,}, held-out {size}x{size}: {figures}", flush=True)

@@ -2,9 +2,7 @@
 
 import random
 import threading
-import zlib
-from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,15 +13,13 @@ from gopher.jit.kernel import new_record
 from gopher.parallel import in_parallel
 from gopher.policy.learning import KEYS_PER_MOVE, STUDENT, collect_keys, enter_keys, study_game
 from gopher.policy.weights import MAX_PATTERNS, WEIGHTS, Weights
-from gopher.records.collection import PlainGame, read_collection
+from gopher.records.collection import PlainGame
+from gopher.train.games import Track, read_games
 from gopher.train.rollouts import make_batches, train_rollouts
 
-HELD_OUT = 50  # one game in so many
 MIN_SIGHTINGS = 6  # of a pattern at a move that was played
 FIRST_RATE, LAST_RATE = 0.25, 0.08
 FIRST_SQUARES = 0.3  # AdaGrad's starting sum, which keeps rare patterns' weights modest
-
-Track = Callable[[Iterable[Any], str, int | None], Iterable[Any]]  # items, what for, how many
 
 
 class Accuracy(NamedTuple):
@@ -65,13 +61,7 @@ def train_patterns(
     paths: Sequence[Path], most_games: int | None, track: Track, warn: Callable[[str], None]
 ) -> tuple[Weights, list[Accuracy]]:
     """The weights, and their accuracy by board size on games that they were not fitted to."""
-    games: list[PlainGame] = []
-    for path in paths:
-        games += track(
-            islice(read_collection(path, warn), most_games), f"Reading {path.name}", None
-        )
-    held_out = [game for game in games if zlib.crc32(game.points.data) % HELD_OUT == 0]
-    games = [game for game in games if zlib.crc32(game.points.data) % HELD_OUT]
+    games, held_out = read_games(paths, most_games, track, warn)
     if not games:
         raise ValueError("there are no even games to learn from")
     random.Random(0).shuffle(games)

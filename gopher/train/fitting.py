@@ -1,0 +1,100 @@
+"""Gradient descent on a student, in steps that can be saved and taken up again."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from llvmlite.binding import get_host_cpu_features
+
+from gopher.archives import read_arrays, write_arrays
+from gopher.files import naming
+from gopher.net.layers import Model
+from gopher.train.losses import Losses, losses_of, to_batch
+from gopher.train.student import POOLED, forward, map_weights
+
+FORMAT_VERSION = 1
+MOMENTUM, WEIGHT_DECAY = 0.9, 0.05
+WARM_UP, COOL_DOWN = 0.02, 0.7  # shares of the run in which the rate rises, and falls to nothing
+AVERAGED = 0.01  # share of the run that the average of the weights remembers
+CHECKED_AT_ONCE = 128
+
+
+class Trainer:
+    """Muon for the inner layers, Adam for the rest, and a running average of the weights."""
+
+    def __init__(self, start: Model, rate: float, steps: int) -> None:
+        self.start, self.rate, self.steps, self.step = start, rate, steps, 0
+        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        halves = self.device.type == "cuda" or get_host_cpu_features().get("avx512bf16")
+        self.dtype = torch.bfloat16 if halves else torch.float32
+        self.weights: list[torch.Tensor] = []
+        map_weights(self._adopt, start)
+        self.average = [matrix.detach().clone() for matrix in self.weights]
+        inner = [matrix for matrix in self.weights if min(matrix.shape) >= POOLED]
+        others = [matrix for matrix in self.weights if min(matrix.shape) < POOLED]
+        self.optimisers = (
+            torch.optim.Muon(inner, 0, WEIGHT_DECAY, MOMENTUM, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.AdamW(others, 0, (MOMENTUM, 0.99), weight_decay=0, fused=True),
+        )
+
+    def _adopt(self, array: np.ndarray) -> None:
+        matrix = torch.tensor(array, dtype=torch.float32, device=self.device)
+        self.weights.append(matrix.reshape(-1, array.shape[-1]).requires_grad_())
+
+    def _model(self, matrices: list[Any]) -> Any:
+        remaining = iter(matrices)
+        return map_weights(lambda array: next(remaining).reshape(array.shape), self.start)
+
+    def _losses(self, matrices: list[torch.Tensor], samples: np.ndarray, view: int) -> Losses:
+        batch = to_batch(samples, view, self.device, self.dtype)
+        return losses_of(forward(self._model(matrices), batch.planes, batch.features), batch)
+
+    def learn(self, samples: np.ndarray, view: int) -> None:
+        self._losses(self.weights, samples, view).total().backward()
+        torch.nn.utils.clip_grad_norm_(self.weights, 2.0, error_if_nonfinite=True)
+        done = (self.step + 0.5) / self.steps
+        for optimiser in self.optimisers:
+            optimiser.param_groups[0]["lr"] = self.rate * min(
+                done / WARM_UP, 1, (1 - done) / COOL_DOWN
+            )
+            optimiser.step()
+            optimiser.zero_grad()
+        self.step += 1
+        share = 1 / max(min(AVERAGED * self.steps, self.step), 1)
+        for average, matrix in zip(self.average, self.weights, strict=True):
+            average.lerp_(matrix.detach(), share)
+
+    def check(self, samples: np.ndarray) -> dict[str, float]:
+        """The averaged weights' losses."""
+        parts = np.array_split(samples, -(-len(samples) // CHECKED_AT_ONCE))
+        losses = [[float(x) for x in self._losses(self.average, part, 0)] for part in parts]
+        return dict(zip(Losses._fields, np.mean(losses, axis=0).tolist(), strict=True))
+
+    def result(self) -> Model:
+        return self._model([matrix.cpu().numpy() for matrix in self.average])
+
+    def _state(self) -> list[torch.Tensor]:
+        moments = (
+            tensor
+            for optimiser in self.optimisers
+            for state in optimiser.state.values()
+            for tensor in state.values()
+        )
+        return [tensor.detach() for tensor in (*self.weights, *self.average, *moments)]
+
+    def save(self, path: Path) -> None:
+        state = torch.cat([tensor.flatten().cpu() for tensor in self._state()])
+        write_arrays(path, FORMAT_VERSION, step=self.step, state=state.numpy())
+
+    def load(self, path: Path, samples: np.ndarray) -> None:
+        self.learn(samples, 0)  # the optimisers make their state at the first step
+        tensors = self._state()
+        sizes = [tensor.numel() for tensor in tensors]
+        with naming(path):
+            step, state = read_arrays(path, "a checkpoint", FORMAT_VERSION, "step", "state")
+            if state.shape != (sum(sizes),):
+                raise ValueError("it is the checkpoint of another network")
+        for tensor, values in zip(tensors, torch.from_numpy(state).split(sizes), strict=True):
+            tensor.copy_(values.reshape(tensor.shape))
+        self.step = int(step)

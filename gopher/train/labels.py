@@ -1,0 +1,106 @@
+"""A teacher's outputs for many positions, kept in files of one board size each."""
+
+import io
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gopher.files import naming, write_atomically
+from gopher.net import FIGURES, GLOBALS, LEAD, LOSS, PLANES, WIN
+from gopher.net.network import Network
+from gopher.net.sampling import policy_of
+from gopher.records.collection import PlainGame
+from gopher.train.lessons import Opinion, lessons
+
+# Each size's share of the work. The small ones are for the sizes in between.
+SHARES = {19: 0.42, 9: 0.29, 13: 0.24, 7: 0.04, 4: 0.01}
+CHECKED_SIZES = (9, 13, 19)
+SHARD_POINTS = 1_500_000  # positions times points, at most
+LANES = 8  # games that share a batch
+
+
+class Shard(NamedTuple):
+    """No game has positions in two of them."""
+
+    number: int
+    size: int
+    positions: int
+    held_out: bool = False
+
+    @property
+    def name(self) -> str:
+        kind = "held-out" if self.held_out else "lesson"
+        return f"{kind}-{self.size}-{self.number:05}-{self.positions}.npy"
+
+
+def sample_type(size: int) -> np.dtype[Any]:
+    packed = (size**2, (PLANES + 7) // 8)
+    return np.dtype(
+        [
+            ("planes", "u1", packed),
+            ("globals", "<f2", GLOBALS),
+            ("row", "<f2", 2 * size**2 + FIGURES),
+        ]
+    )
+
+
+def plan_shards(positions: int, shares: Mapping[int, float]) -> list[Shard]:
+    """A larger plan begins with the shards of a smaller one, unless that is tiny."""
+    mean_area = sum(shares.values()) / sum(share / size**2 for size, share in shares.items())
+    points = min(SHARD_POINTS, positions * mean_area / 20)
+    checked = [size for size in shares if size in CHECKED_SIZES] or list(shares)
+    shards = [Shard(0, size, int(points / size**2) + 1, held_out=True) for size in checked]
+    counts = dict.fromkeys(shares, 0)
+    while positions > 0:
+        size = min(shares, key=lambda size: (counts[size] + 0.5) / shares[size])
+        counts[size] += 1
+        shards.append(Shard(counts[size], size, int(points / max(size, 7) ** 2) + 1))
+        positions -= shards[-1].positions
+    return shards
+
+
+def label_shard(
+    shard: Shard, teacher: Network, records: Sequence[PlainGame], seed: int, folder: Path
+) -> None:
+    random = np.random.default_rng([seed, shard.size, shard.number])
+    samples = np.zeros(shard.positions + LANES, sample_type(shard.size))
+    batches = _labelled(teacher, records, random)
+    for start in range(0, shard.positions, LANES):
+        planes, features, rows = next(batches)
+        batch, grids = samples[start : start + LANES], planes.reshape(LANES, -1, PLANES)
+        batch["planes"] = np.packbits(grids, axis=2, bitorder="little")
+        batch["globals"], batch["row"] = features, rows
+    file = io.BytesIO()
+    np.save(file, samples[: shard.positions])
+    write_atomically(folder / shard.name, file.getvalue())
+
+
+def _labelled(
+    teacher: Network, records: Sequence[PlainGame], random: np.random.Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    size = teacher.size
+    sources = [lessons(size, records, random) for _ in range(LANES)]
+    games = [next(source) for source in sources]
+    while True:
+        views = random.integers(8, size=LANES)
+        inputs = [teacher.inputs(g, g.to_move, [v]) for g, v in zip(games, views, strict=True)]
+        planes, features = map(np.concatenate, zip(*inputs, strict=True))
+        rows = teacher.run(planes, features)
+        yield planes, features, rows
+        games = [
+            source.send(
+                Opinion(*policy_of(row, size, view), end[WIN] - end[LOSS], float(end[LEAD]))
+            )
+            for source, view, row, end in zip(sources, views, rows, rows[:, -FIGURES:], strict=True)
+        ]
+
+
+def load_shard(shard: Shard, folder: Path) -> np.ndarray:
+    """Mapped, so that the labels may be larger than memory."""
+    with naming(folder / shard.name):
+        samples = np.load(folder / shard.name, mmap_mode="r", allow_pickle=False)
+        if samples.dtype != sample_type(shard.size):
+            raise ValueError("it is not a file of labels; delete it")
+    return samples

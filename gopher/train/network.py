@@ -1,0 +1,129 @@
+"""Distilling a small network from a large one: label, then fit. Both resume from a folder."""
+
+import hashlib
+import json
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from gopher.files import digest_of, naming, read_limited, write_atomically
+from gopher.net.layers import Model
+from gopher.net.loading import load_network
+from gopher.net.network import gpu_provider
+from gopher.net.reading import read_model
+from gopher.parallel import available_cores, in_parallel
+from gopher.train.fitting import Trainer
+from gopher.train.games import Track, read_games
+from gopher.train.labels import Shard, label_shard, load_shard
+from gopher.train.student import NAME, new_model
+
+FORMAT_VERSION = 1
+BATCH_POINTS = 16_000  # positions times points
+SHARDS_A_BATCH = 8
+SAVE_INTERVAL = 60.0  # seconds
+CHECKS = 10  # in a run
+
+
+class Course(NamedTuple):
+    blocks: int
+    width: int
+    steps: int
+    rate: float
+    start: Path | None  # a network of gopher's to go on from, whose shape then holds
+
+
+def folder_seed(folder: Path, teacher: Path) -> int:
+    """Each folder has positions of its own, and one teacher."""
+    path, digest = folder / "labels.json", digest_of(teacher)
+    if not path.exists():
+        seed = int(np.random.default_rng().integers(2**31))
+        write_atomically(
+            path, json.dumps({"version": FORMAT_VERSION, "teacher": digest, "seed": seed})
+        )
+    with naming(path):
+        match json.loads(read_limited(path, 1)):
+            case {"version": 1, "teacher": str(used), "seed": int(seed)}:
+                if used != digest:
+                    raise ValueError("these labels are another teacher's; use a new folder")
+                return seed
+        raise ValueError("it is damaged, or from a later gopher")
+
+
+def label(
+    shards: Sequence[Shard],
+    teacher: Path,
+    records: Sequence[Path],
+    folder: Path,
+    track: Track,
+    warn: Callable[[str], None],
+) -> None:
+    seed = folder_seed(folder, teacher)
+    missing = [shard for shard in shards if not (folder / shard.name).exists()]
+    if not missing:
+        return
+    games, sizes = read_games(records, None, track, warn), {shard.size for shard in missing}
+    gpu = gpu_provider() is not None
+    networks = {
+        size: load_network(teacher, size, gpu=gpu, threads=available_cores())
+        for size in track(sizes, "Converting the teacher", len(sizes))
+    }
+
+    def work(shard: Shard) -> None:
+        fitting = [game for game in games[shard.held_out] if game.size == shard.size]
+        label_shard(shard, networks[shard.size], fitting, seed, folder)
+
+    for _ in track(in_parallel(work, missing), "Labelling", len(missing)):
+        pass
+
+
+def first_model(course: Course) -> Model:
+    if course.start is None:
+        return new_model(course.blocks, course.width, np.random.default_rng(0))
+    if (model := read_model(course.start)).name != NAME:
+        raise ValueError(f"{course.start}: training can go on only from a network that gopher made")
+    return model
+
+
+def fit(
+    model: Model,
+    course: Course,
+    shards: Sequence[Shard],
+    folder: Path,
+    track: Track,
+    report: Callable[[int, Mapping[int, Mapping[str, float]]], None],
+) -> Model:
+    """`report` is given the step, and by board size the losses on held-out games."""
+    held_out = {shard.size: load_shard(shard, folder) for shard in shards if shard.held_out}
+    sizes = [shard.size for shard in shards if not shard.held_out]
+    lessons: dict[int, list[np.ndarray]] = {size: [] for size in sizes}
+    for shard in shards[len(held_out) :]:
+        lessons[shard.size].append(load_shard(shard, folder))
+
+    def draw(step: int) -> tuple[np.ndarray, int]:
+        random = np.random.default_rng(step)
+        size = sizes[step % len(sizes)]  # the plan interleaves them, in their shares
+        count = BATCH_POINTS // max(size, 7) ** 2 // SHARDS_A_BATCH + 1
+        chosen = (
+            lessons[size][n] for n in random.integers(len(lessons[size]), size=SHARDS_A_BATCH)
+        )
+        parts = [samples[random.integers(len(samples), size=count)] for samples in chosen]
+        return np.concatenate(parts), int(random.integers(8))
+
+    trainer, saved = Trainer(model, course.rate, course.steps), time.monotonic()
+    named = course._replace(start=None), course.start and digest_of(course.start), len(shards)
+    checkpoint = folder / f"checkpoint-{hashlib.sha256(repr(named).encode()).hexdigest()[:12]}.npz"
+    if checkpoint.exists():
+        trainer.load(checkpoint, draw(0)[0])
+    steps = range(trainer.step, course.steps)
+    for step in track(steps, "Training", len(steps)):
+        if step and step * CHECKS % course.steps < CHECKS:
+            report(step, {size: trainer.check(samples) for size, samples in held_out.items()})
+        trainer.learn(*draw(step))
+        if time.monotonic() > saved + SAVE_INTERVAL or trainer.step == course.steps:
+            trainer.save(checkpoint)
+            saved = time.monotonic()
+    report(trainer.step, {size: trainer.check(samples) for size, samples in held_out.items()})
+    return trainer.result()

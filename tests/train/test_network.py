@@ -1,0 +1,100 @@
+import random
+import re
+
+import numpy as np
+import pytest
+
+from gopher.net import FIGURES, LOSS, PASS_LOGIT, SCORE, WIN
+from gopher.net.loading import load_network
+from gopher.net.reading import read_model
+from gopher.net.writing import write_model
+from gopher.train.labels import SHARES, Shard, label_shard, load_shard, plan_shards
+from tests.helpers import ROOT, random_game, run_gopher
+from tests.net.katago import differences, start_katago
+from tests.net.toy import Toy
+
+torch = pytest.importorskip("torch", reason="the train extra is not installed")
+
+from gopher.train.fitting import Trainer  # noqa: E402
+from gopher.train.losses import losses_of, to_batch  # noqa: E402
+from gopher.train.student import forward, map_weights, new_model  # noqa: E402
+
+
+@pytest.fixture(scope="module")
+def student(tmp_path_factory):
+    """A file with no weight left at zero, the network that runs it, and what that labels."""
+    folder, noise = tmp_path_factory.mktemp("student"), np.random.default_rng(1)
+    model = map_weights(lambda w: w + noise.normal(0, 0.02, w.shape), new_model(3, 32, noise))
+    write_model(model, path := folder / "student.bin.gz")
+    network, shard = load_network(path, 5, quantise=False), Shard(1, 5, 200)
+    label_shard(shard, network, [], 1, folder)
+    return path, network, load_shard(shard, folder)
+
+
+def test_pytorch_computes_what_the_written_file_does(student):
+    path, _, samples = student
+    model = map_weights(lambda w: torch.tensor(w, dtype=torch.float32), read_model(path))
+    batch = to_batch(samples, 0, "cpu", torch.float32)
+    outputs, figures = forward(model, batch.planes, batch.features), batch.rows[:, -FIGURES:]
+    for ours, labelled in (
+        (outputs.policy, torch.cat([batch.rows[:, :25], figures[:, [PASS_LOGIT]]], 1)),
+        (outputs.ownership.tanh(), batch.rows[:, 25:50]),
+        (outputs.odds, figures[:, WIN] - figures[:, LOSS]),
+        (outputs.scores, figures[:, SCORE:]),
+    ):
+        np.testing.assert_allclose(ours, labelled, rtol=2e-3, atol=2e-3)
+    assert losses_of(outputs, batch).total() < 1e-3
+
+
+def test_katago_reads_the_written_file(student, tmp_path):
+    path, network, _ = student
+    game = random_game(random.Random(1), 5, 8)
+    with start_katago(path, tmp_path) as katago:
+        assert max(differences(network, katago, game)) < 0.01
+
+
+def test_a_symmetry_moves_planes_and_labels_alike(student):
+    samples = student[2].copy()
+    samples["row"][:, :25] = samples["row"][:, 25:50] = samples["planes"][..., 0] >> 1 & 1
+    batches = [to_batch(samples, view, "cpu", torch.float32) for view in range(8)]
+    for batch in batches:
+        assert torch.equal(batch.planes[:, 1].flatten(1).repeat(1, 2), batch.rows[:, :50])
+    assert len({batch.rows.numpy().tobytes() for batch in batches}) == 8
+
+
+def test_a_run_taken_up_from_its_checkpoint_ends_the_same(student, tmp_path):
+    samples = student[2][:32]
+    whole, resumed = (Trainer(new_model(1, 32, np.random.default_rng(0)), 0.004, 6) for _ in "ab")
+    for step in range(6):
+        whole.learn(samples, step)
+        if step == 2:
+            whole.save(tmp_path / "checkpoint.npz")
+    resumed.load(tmp_path / "checkpoint.npz", samples)
+    for step in range(resumed.step, 6):
+        resumed.learn(samples, step)
+    assert all(map(torch.equal, whole.average, resumed.average))
+
+
+def test_a_plan_gives_each_size_its_share_and_grows_at_the_end():
+    small, large = plan_shards(10**6, SHARES), plan_shards(10**7, SHARES)
+    assert large[: len(small)] == small
+    for size, share in SHARES.items():
+        assert np.mean([shard.size == size for shard in large]) == pytest.approx(share, abs=0.01)
+
+
+def test_the_command_learns_resumes_and_keeps_to_one_teacher(student, tmp_path):
+    out, work = tmp_path / "net.bin.gz", tmp_path / "work"
+    options = [ROOT / "sgf_samples", "--out", out, "--work", work, "--size", 9, "--positions", 600]
+    options += ["--blocks", 1, "--width", 32, "--steps", 40]
+    done = run_gopher("train", "network", student[0], *options)
+    losses = [float(loss) for loss in re.findall(r"ownership ([\d.]+)", done.stdout)]
+    assert losses and losses[-1] < 0.7 * losses[0], done.stderr
+    first, labelled = (
+        read_model(out),
+        {path: path.stat().st_mtime_ns for path in work.glob("*.npy")},
+    )
+    assert run_gopher("train", "network", student[0], *options).stdout.count("step") == 1
+    assert labelled == {path: path.stat().st_mtime_ns for path in labelled}
+    np.testing.assert_array_equal(first.globals, read_model(out).globals)
+    other = run_gopher("train", "network", Toy().save(tmp_path / "toy.bin.gz"), *options)
+    assert (other.returncode, "another teacher's" in other.stderr) == (2, True)
