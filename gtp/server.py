@@ -121,6 +121,8 @@ class Server:
             sign, text = "?", " ".join(str(error).split())
             if error.__cause__:  # the protocol fixes the reply's words, so the cause goes here
                 log.warning("%s: %s", text, error.__cause__)
+            elif self._streaming:  # too late for a failure reply
+                log.error("%s failed: %s", command.name, text)
         except Exception as error:
             log.error("%s failed: %r", command.name, error)
             log.debug("", exc_info=True)

@@ -74,6 +74,8 @@ def bench(
 
     if peer and "{playouts}" not in peer:
         raise ValueError("the peer's command needs {playouts} where its simulations a move go")
+    if backups and network:
+        raise ValueError("--backups times rollouts, and does not go with --network")
     sizes, policies = sizes or (9, 13, 19), policies or POLICIES
     if not signature:
         counts = threads or tuple(sorted({1, available_cores()}))

@@ -52,8 +52,8 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 )
 @click.option("--positions", type=click.IntRange(1, 10**9), default=2_000_000, help="To label.")
 @click.option("--steps", type=click.IntRange(0, 10**9), default=60_000, help="0 only labels.")
-@click.option("--blocks", type=click.IntRange(1, 40), default=6)
-@click.option("--width", type=click.IntRange(32, 384), default=48, help="Best a multiple of 16.")
+@click.option("--blocks", type=click.IntRange(1, 20), default=6)
+@click.option("--width", type=click.IntRange(32, 192), default=48, help="Best a multiple of 16.")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
 @click.option("--from", "start", type=_FILE, help="Go on from this network, in its shape.")
 @click.option(
@@ -63,6 +63,7 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     multiple=True,
     help="May be repeated.  [default: mostly 9, 13 and 19]",
 )
+@click.option("--gpu", is_flag=True, help="Label on a GPU too. Fitting uses one if there is one.")
 def network(
     teacher: Path,
     records: tuple[Path, ...],
@@ -70,6 +71,7 @@ def network(
     work: Path,
     positions: int,
     sizes: tuple[int, ...],
+    gpu: bool,
     **options: Any,
 ) -> None:
     """Distil a small network from TEACHER, on its own games and on those in RECORDS."""
@@ -78,20 +80,20 @@ def network(
     from filelock import FileLock, Timeout
 
     from gopher.cli.progress import Progress
+    from gopher.engine.settings import Settings
     from gopher.files import check_writable
-    from gopher.net.reading import check_model
     from gopher.net.writing import write_model
     from gopher.train.labels import SHARES, plan_shards
     from gopher.train.network import Course, first_model, fit, label
 
     course = Course(**options)
-    check_model(teacher)
+    Settings(network=str(teacher), gpu=gpu).check_network()
     check_writable(out, [teacher, *records, *filter(None, [course.start])])
     model, shards = first_model(course), plan_shards(positions, dict.fromkeys(sizes, 1) or SHARES)
     work.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(work / ".lock", timeout=0), Progress() as progress:
-            label(shards, teacher, records, work, progress.follow, progress.warn)
+            label(shards, teacher, records, work, gpu, progress.follow, progress.warn)
             if course.steps:
                 write_model(fit(model, course, shards, work, progress.follow, _report), out)
                 click.echo(f"written to {out}")

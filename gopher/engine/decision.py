@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 
 HURRIED = 0.1  # seconds; with less on the clock, a rough judgement of dead stones must do
 INTERPRETED_MOVE = 0.6  # seconds to allow for choosing a move before anything is compiled
-TOKEN_SIMULATIONS = 100  # so that a watcher has figures for a move that needed no search
+# At most, so that a watcher has figures for a move that needed no search.
+TOKEN_SIMULATIONS, TOKEN_TIME = 100, 0.05
 
 
 def decide(
@@ -38,12 +39,14 @@ def decide(
         thinker.network(game, lambda: watch.stop() or now() >= patience)
         return warmup.wait_until_ready(stop=lambda: watch.stop() or now() >= deadline)
 
+    def token() -> int:
+        return min(TOKEN_SIMULATIONS, thinker.affordable(game, TOKEN_TIME))
+
     by_book = settings.book and simulations != 0 and not (question.bars or question.all_alive)
     if by_book and (move := book.choose(game, color, question.seed(settings))):
         if watch.report and ready():  # a watcher sees a brief search, and nothing of the book
-            thinker.think(
-                question, plan_effort(TOKEN_SIMULATIONS, None, clock, asked, now()), watch
-            )
+            effort = plan_effort(token(), settings.move_time, clock, asked, now())
+            thinker.think(question, effort, watch)
         if settings.verbose:
             log.info("%s %s: from the book", color, move)
         return move
@@ -57,7 +60,7 @@ def decide(
     if ending:
         question = replace(question, favoured=ending.wanted)
         if ending.pass_now and simulations != 0:
-            effort = replace(effort, simulations=TOKEN_SIMULATIONS if watch.report else 0)
+            effort = replace(effort, simulations=token() if watch.report else 0)
     summary = thinker.think(question, effort, watch)
 
     index = choose(summary, ending)

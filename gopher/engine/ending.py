@@ -20,9 +20,8 @@ from gopher.search.summary import Summary
 LOOKS = (16, 96, ROLLOUTS)  # rollouts
 FIRM = 0.4  # the ownership at which a point or chain is settled
 FEW_LEFT = 0.08  # share of the board that may be unsettled in an ending
-# How much higher a winning rate overrules a move that matters, and a pass.
-BETTER_MOVE, BETTER_THAN_PASS = 0.03, 0.15
-BETTER_BY_NETWORK = 0.004  # in reward, for either: a network is far less noisy
+# By how much the search overrules a move that matters, and a pass: in winning rate, or in reward.
+ROLLOUT_MARGINS, NETWORK_MARGINS = (0.03, 0.15), (0.004, 0.03)
 RESIGN_VISITS = 40
 
 
@@ -123,10 +122,10 @@ def choose(summary: Summary, ending: Ending | None) -> int:
         return tidy
     if not summary.visits[tidy]:
         return best
-    if summary.by_network:
-        return best if summary.values[best] > summary.values[tidy] + BETTER_BY_NETWORK else tidy
-    margin = BETTER_THAN_PASS if passes[tidy] or passes[best] else BETTER_MOVE
-    return best if summary.winrates[best] > summary.winrates[tidy] + margin else tidy
+    worths = summary.values if summary.by_network else summary.winrates
+    for_move, for_pass = NETWORK_MARGINS if summary.by_network else ROLLOUT_MARGINS
+    margin = for_pass if passes[tidy] or passes[best] else for_move
+    return best if worths[best] > worths[tidy] + margin else tidy
 
 
 def is_hopeless(game: Game, color: Color, summary: Summary, threshold: float) -> bool:

@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from gopher.net.network import Network
 
 UNWATCHED = Watch()
-REPEATABLE_WORK = 4_000_000  # simulations times points: about a second
 ANALYSIS_TIME = 1.0
 
 
@@ -72,10 +71,7 @@ class Engine:
             new.check_network()
         if new.book_file != old.book_file:
             self._book = Book.load(new.book_file)
-        self.rest()
-        if (new.threads, new.memory) != (old.threads, old.memory):
-            self._thinker = Thinker(new, self._now)
-        self._thinker.settings = new
+        self._thinker.configure(new, self.game)
         if "rules" in options:
             self.set_rules(new.rules)
 
@@ -209,7 +205,8 @@ class Engine:
         question = replace(self._question(color), repeatable=True)
         simulations = self.settings.playouts
         if simulations is None:
-            simulations = REPEATABLE_WORK // max(self.game.size**2, 81)
+            self._thinker.network(self.game, watch.stop)
+            simulations = self._thinker.affordable(self.game, 1)
         return decide(self._thinker, self._book, question, simulations, None, self._now(), watch)
 
     def book_moves(self, color: str | None = None) -> list[BookMove]:

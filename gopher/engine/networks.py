@@ -68,16 +68,16 @@ class Networks:
 
     def request(self, settings: Settings, size: int) -> None:
         """Start loading what these settings need on this size, if anything."""
-        wanted = (settings.network, settings.quantise, settings.gpu, size)
-        if wanted != self._wanted and settings.uses_network:
+        wanted = settings.uses_network and (settings.network, settings.quantise, settings.gpu, size)
+        if wanted != self._wanted:
             if self._loading:
                 self._loading.cancelled = True
-            self._wanted, self._loading = wanted, _Loading(settings, size)
+            self._wanted, self._loading = wanted, _Loading(settings, size) if wanted else None
 
     def get(self, settings: Settings, size: int, stop: Callable[[], bool]) -> "Network | None":
         """None if no network is needed, or `stop` came before it was ready."""
         self.request(settings, size)
-        if not self._loading or not settings.uses_network:
+        if not self._loading:
             return None
         result = self._loading.result
         while not result.done():

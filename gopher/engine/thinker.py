@@ -1,6 +1,7 @@
 """Running one search against a budget, while reporting to a watcher and heeding its stop."""
 
 import atexit
+import contextlib
 import math
 import weakref
 from collections.abc import Callable, Sequence
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from gopher.net.network import Network
 
 POLL = 0.01  # seconds between looks at the clock and the watcher
+# Roughly what one thread does in a second: for a network, and simulations times points.
+MULTIPLICATIONS, ROLLOUT_POINTS = 2.5e11, 4_000_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Effort:
 _SEARCHES: weakref.WeakSet[Search] = weakref.WeakSet()
 
 
+def _halt(reference: Callable[[], Search | None]) -> None:
+    if search := reference():
+        search.halt()
+
+
 @atexit.register
 def _stop_searches() -> None:
     """ONNX Runtime must not be running while the interpreter exits."""
@@ -63,14 +71,32 @@ class Thinker:
     def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
         self.settings = settings
         self.now = now
-        self.search = Search(settings.threads or available_cores(), settings.memory)
         self.networks = Networks()
-        weakref.finalize(self, self.search.halt).atexit = False  # pondering ends with its engine
+        self._make_search()
+
+    def configure(self, settings: Settings, game: Game) -> None:
+        old, self.settings = self.settings, settings
+        self.search.halt()
+        if (settings.threads, settings.memory) != (old.threads, old.memory):
+            self.search.wait()
+            self._make_search()
+        self.networks.request(settings, game.size)
+
+    def _make_search(self) -> None:
+        self.search = Search(self.settings.threads or available_cores(), self.settings.memory)
+        weakref.finalize(self, _halt, weakref.ref(self.search))  # pondering ends with its engine
         _SEARCHES.add(self.search)
 
     def network(self, game: Game, stop: Callable[[], bool] = lambda: True) -> "Network | None":
         """The network, if one is needed and is ready by `stop`. Rollouts stand in until then."""
         return self.networks.get(self.settings, game.size, stop)
+
+    def affordable(self, game: Game, seconds: float) -> int:
+        """The simulations that one thread runs in about so long, by a count that never varies."""
+        network = self.network(game)
+        if network:
+            return math.ceil(seconds * min(MULTIPLICATIONS / network.cost, ROLLOUT_POINTS / 400))
+        return int(seconds * ROLLOUT_POINTS) // max(game.size**2, 81)
 
     def begin(self, question: Question, simulations: int | None, stop: Callable[[], bool]) -> bool:
         """Start searching in the background; False if `stop` came first."""
@@ -104,8 +130,9 @@ class Thinker:
 
     def ponder(self, question: Question) -> None:
         """Search until halted. The move just chosen is not held up for it."""
-        self._prepare(question)
-        self.search.start()
+        with contextlib.suppress(ValueError):  # a bad network; the next search will say so
+            self._prepare(question)
+            self.search.start()
 
     def _wait(self, stop: Callable[[], bool]) -> bool:
         while not self.search.wait(POLL):

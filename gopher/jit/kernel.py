@@ -107,6 +107,14 @@ class Entry(Kernel):
         return self.machine_code(*arguments)
 
     @cached_property
+    def unchecked(self) -> Callable[..., Any]:
+        """Trusts its arguments' types. Working out a tree's takes as long as a small network."""
+        if numba.config.DISABLE_JIT:
+            return self
+        self.build()
+        return next(iter(self._dispatcher.overloads.values())).entry_point
+
+    @cached_property
     def _dispatcher(self) -> Any:
         # The setting is global and read at decoration: leave other numba users theirs.
         with _CONFIGURING:

@@ -36,6 +36,11 @@ class Errors(NamedTuple):
     divergence: float  # of the policy
 
 
+def check_finite(rows: np.ndarray) -> None:
+    if not np.isfinite(rows).all():
+        raise ValueError("the network is damaged: its outputs are not numbers")
+
+
 def calibrate(
     model: Model, size: int, threads: int, report: Callable[[float], None]
 ) -> tuple[dict[int, tuple[Extent, Extent]], Checks]:
@@ -58,8 +63,7 @@ def calibrate(
         batch = [network.inputs(g, g.to_move, [v]) for g, v in zip(games, views, strict=True)]
         planes, features = map(np.concatenate, zip(*batch, strict=True))
         rows, *pooled = network.session.run(names, network.feed(planes, features))
-        if not np.isfinite(rows).all():
-            raise ValueError("the network is damaged: its outputs are not numbers")
+        check_finite(rows)
         seen.append([tensor[:pairs] for tensor in pooled])
         checks.append((planes[pairs:], features[pairs:], rows[pairs:]))
         games = [_play_on(*lane, random) for lane in zip(games, views, rows, strict=True)]

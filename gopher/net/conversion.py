@@ -5,7 +5,8 @@ from collections.abc import Callable, Collection
 import numpy as np
 from onnx import TensorProto
 
-from gopher.net.calibration import Errors, calibrate, errors_of
+from gopher.board.game import Game
+from gopher.net.calibration import Errors, calibrate, check_finite, errors_of
 from gopher.net.graph import Forward
 from gopher.net.layers import Conv, Model
 from gopher.net.network import Network, new_session
@@ -21,7 +22,10 @@ Report = Callable[[str, float], None]  # a step, and the share of it that is don
 
 
 def float_graph(model: Model, size: int) -> bytes:
-    return Forward(model, size, Plan()).serialised()
+    graph = Forward(model, size, Plan()).serialised()
+    network, game = Network(graph), Game(size)
+    check_finite(network.run(*network.inputs(game, game.to_move, [0])))
+    return graph
 
 
 def top_weight() -> int:
@@ -66,4 +70,4 @@ def integer_graph(model: Model, size: int, threads: int, report: Report) -> tupl
 
 
 def _excess(errors: Errors) -> float:
-    return max(error / most for error, most in zip(errors, TOLERANCE, strict=True))
+    return float(np.nan_to_num(np.divide(errors, TOLERANCE), nan=np.inf).max())

@@ -44,12 +44,15 @@ ON_BOARD, OWN, ENEMY, LIBERTIES, BANNED, MOVES, LADDERED, CHASES, AREA = (
 # and the first global feature.
 PASSES, KOMI, KO_RULE, SUICIDE, TERRITORY, SEKI_TAX, PASS_ENDS, PARITY = 0, 5, 6, 8, 9, 10, 14, 18
 
+BOARDS_KEPT = 1021
+
 ENCODER = np.dtype(
     [
         ("ladder", LADDER),
         ("life", LIFE),
         ("liberties", "i2", POINTS),  # by chain
-        ("by_chain", "i4", POINTS),  # planes, a bit each, that hold for all of a chain's stones
+        ("keys", "i8", BOARDS_KEPT),
+        ("laddered", "i1", (BOARDS_KEPT, POINTS)),  # by point, for the board with that key
         ("area", "i1", POINTS),  # colours
         ("marks", "i4", POINTS),  # the result: by point, a bit for each plane
         ("globals", "f4", GLOBALS),
@@ -82,20 +85,29 @@ def mark_stones(board: Board, encoder: Encoder) -> None:
         marks[point] = 1 << ON_BOARD | own << OWN | enemy << ENEMY | few
 
 
-@kernel
-def mark_ladders(board: Board, encoder: Encoder, planes: int) -> None:
-    """Set `planes` on laddered stones. For the present board, mark the mover's chases too."""
-    by_chain, marks = encoder["by_chain"], encoder["marks"]
+@inline
+def read_ladders(board: Board, encoder: Encoder, laddered: Int8s, with_chases: bool) -> None:
     for point in range(points_end(board)):
-        by_chain[point] = 0
+        laddered[point] = 0
         if board["chain"][point] == point and BLACK <= board["color"][point] <= WHITE:
-            laddered, first, second = read_ladder(encoder["ladder"], board, point)
-            by_chain[point] = planes * laddered
-            if planes >> LADDERED & 1 and board["color"][point] != board["to_move"]:
-                marks[first] |= 1 << CHASES
-                marks[second] |= 1 << CHASES
+            laddered[point], first, second = read_ladder(encoder["ladder"], board, point)
+            if with_chases and board["color"][point] != board["to_move"]:
+                encoder["marks"][first] |= 1 << CHASES
+                encoder["marks"][second] |= 1 << CHASES
     for point in range(points_end(board)):
-        marks[point] |= by_chain[board["chain"][point]]
+        laddered[point] = laddered[board["chain"][point]]
+
+
+@kernel
+def mark_ladders(board: Board, encoder: Encoder, planes: int, is_present: bool) -> None:
+    """Set `planes` on laddered stones. In a search, earlier boards have mostly been read before."""
+    key = board["hash"] + board["ko"] * POINTS + board["size"]
+    laddered = encoder["laddered"][key % BOARDS_KEPT]
+    if is_present or encoder["keys"][key % BOARDS_KEPT] != key:
+        read_ladders(board, encoder, laddered, is_present)
+        encoder["keys"][key % BOARDS_KEPT] = key
+    for point in range(points_end(board)):
+        encoder["marks"][point] |= planes * laddered[point]
 
 
 @inline
@@ -107,7 +119,7 @@ def mark_history(board: Board, past: Past, known: int, encoder: Encoder) -> None
     for age in range(min(known, 2) + 1):
         planes = (7 << age & 7 if age == min(known, 2) else 1 << age) << LADDERED
         then = past["boards"][past["latest"] ^ age - 1] if age else board
-        mark_ladders(then, encoder, planes)
+        mark_ladders(then, encoder, planes, age == 0)
 
 
 @inline

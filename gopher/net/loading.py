@@ -80,9 +80,9 @@ def _convert(
 
     log.info("converting %s, on its first use only", job)
     model = read_model(path)
-    if not quantise:
-        return float_graph(model, size)
     with naming(path):
+        if not quantise:
+            return float_graph(model, size)
         graph, outcome = integer_graph(model, size, threads, report)
     log.info("converted %s: %s", job, outcome)
     return graph

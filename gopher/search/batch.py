@@ -6,7 +6,7 @@ and backs them up. A position that the cache holds, or a finished game, needs no
 
 import math
 import time
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from gopher.board.layout import BLACK, MAX_AREA, POINTS, points_end
 from gopher.board.notation import PASS
 from gopher.board.superko import situation
 from gopher.jit.intrinsics import atomic_add, compare_and_swap, copy_record
-from gopher.jit.kernel import Float32s, Int64s, array_of, entry, inline, kernel
+from gopher.jit.kernel import Entry, Float32s, Int64s, array_of, entry, inline, kernel
 from gopher.net import FIGURES, GLOBALS, PLANES
 from gopher.net.inputs import ENCODER, encode, write_inputs
 from gopher.net.outputs import EVALUATION, Evaluation, read_outputs
@@ -31,7 +31,7 @@ from gopher.search.simulation import (
     publish,
     take_simulation,
 )
-from gopher.search.state import BUDGET, HALT, MIX, RUNNING, Task, Worker
+from gopher.search.state import BUDGET, HALT, MIX, RUNNING, SLOTS, STORED, Task, Worker
 from gopher.search.tree import EXPANDING, LEAF, ROOT, Tree
 
 MAX_BATCH = 64
@@ -66,6 +66,7 @@ BATCH = np.dtype(
     align=True,
 )
 Batch = Annotated[Any, BATCH]
+# A ring, so that memory is touched only as it is needed.
 # Threads share it without a lock. At worst a race blends two evaluations, once.
 Cache = Annotated[np.ndarray, array_of(EVALUATION)]
 
@@ -109,7 +110,9 @@ def conclude(tree: Tree, task: Task, worker: Worker, batch: Batch, leaf: Waiting
         win += task["tuning"]["rollout_share"] * (win_of(leaf["played_out"]) - win)
         lead += task["tuning"]["rollout_share"] * (leaf["played_out"] - lead)
     if depth == 0:
-        task["expected_lead"] = -root_sign * tree.lead[ROOT] if tree.visits[ROOT] else lead
+        if not tree.visits[ROOT]:
+            tree.lead[ROOT] = -root_sign * lead
+        task["expected_lead"] = -root_sign * tree.lead[ROOT]
     count_result(tally, depth, win, lead, evaluation["spread"])
     for point in range(points_end(task["board"])):
         tally["ownership"][point] += sign * evaluation["ownership"][point]
@@ -140,7 +143,7 @@ def look_up(
     # Players would agree on the dead stones, so the position is worth what playing on would be.
     board["passes"] = min(board["passes"], 1)
     leaf["key"] = key_of(task, worker)
-    cached = cache[leaf["key"] % len(cache)]
+    cached = cache[task["slots"][leaf["key"] % SLOTS]]
     known = cached["key"] == leaf["key"]
     if known:
         copy_record(batch["evaluation"], cached)
@@ -203,7 +206,9 @@ def scatter(
             row = outputs[leaf["row"] * (2 * area + FIGURES) :]
             read_outputs(row, task["cells"][leaf["view"]][:area], task["past"], evaluation)
             evaluation["key"] = leaf["key"]
-            copy_record(cache[leaf["key"] % len(cache)], evaluation)
+            slot = atomic_add(task["counters"], STORED, 1) % len(cache)
+            copy_record(cache[slot], evaluation)
+            task["slots"][leaf["key"] % SLOTS] = slot
             conclude(tree, task, worker, batch, leaf)
             continue
         for level in range(1, depth + 1):
@@ -225,11 +230,14 @@ def run_batches(
     """Run simulations until the budget is spent or the task is halted; but one batch at least."""
     planes, features, counters = batch["planes"], batch["globals"], task["counters"]
     width, nothing = network.size**2 * PLANES, np.zeros(0, np.float32)
+    fill, finish = (cast(Entry, phase).unchecked for phase in (gather, scatter))
     while True:
-        rows, outputs = gather(tree, task, worker, history, batch, cache), nothing
-        if rows:
-            outputs = network.run(planes[: rows * width], features[:rows], interrupter).ravel()
-        scatter(tree, task, worker, batch, cache, outputs)
+        rows, outputs = fill(tree, task, worker, history, batch, cache), nothing
+        try:
+            if rows:
+                outputs = network.run(planes[: rows * width], features[:rows], interrupter).ravel()
+        finally:
+            finish(tree, task, worker, batch, cache, outputs)
         if counters[HALT] != RUNNING or counters[BUDGET] <= 0:
             return
         if not rows:

@@ -26,6 +26,7 @@ class Tuning:
     tactic_boost: float = 12
     capture_boost: float = 7.4  # on top of the last
     # The rest apply to a search with a network.
+    network_best_visits: float = 8
     first_play: float = 0.07  # an untried move is taken to be up to so much worse than its parent
     virtual_loss: float = 0.05  # taken off the reward of a simulation that is under way
     visits_per_row: float = 16  # a batch has a row for so many of the root's visits

@@ -153,7 +153,8 @@ class Search:
         task["exploration"], task["rave"] = constants.exploration, constants.rave
         task["tuning"] = tuple(vars(tuning).values())
         task["gammas"] = learned_gammas(*tuning.boosts)
-        floor = max(round(tuning.best_visits), 1)
+        by_rollouts = constants.evaluator == "rollout"
+        floor = max(round(tuning.best_visits if by_rollouts else tuning.network_best_visits), 1)
         set_rule(task["rule"], constants.backup, constants.lambda_, -1, floor)
 
     def _set_network(self, game: Game, color: Color, network: "Network | None") -> None:
@@ -227,17 +228,20 @@ class Search:
             preparing.result()
         room = MAX_VISITS - int(self.tree.visits[ROOT])
         self._counters[BUDGET] = room if simulations is None else min(simulations, room)
-        while True:
+        while not self._stopping:
             helpers = [_in_background(self._work, n, self._interrupter) for n in range(1, threads)]
-            self._work(0, self._interrupter)
+            try:
+                self._work(0, self._interrupter)
+            except Exception:
+                self.halt()
+                wait(helpers)
+                raise
             for helper in helpers:
                 helper.result()
             if self._counters[HALT] != FULL:
                 return
             self._compact(ROOT, KEPT_SHARE)
             self._counters[HALT] = RUNNING
-            if self._stopping:
-                return
 
     def wait(self, seconds: float | None = None) -> bool:
         """Wait at most so long for the search to end, and say whether it has."""

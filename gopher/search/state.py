@@ -16,7 +16,8 @@ from gopher.search.backup import PATH, RULE
 from gopher.search.constants import Tuning
 
 # Each counter has a cache line to itself, so that writing one does not slow reading another.
-USED, BUDGET, HALT = 0, 16, 32
+USED, BUDGET, STORED, HALT = 0, 16, 32, 48
+SLOTS = 2**17
 RUNNING, STOPPED, FULL = range(3)
 ROLLOUTS, NET, MIX = range(len(EVALUATORS))
 
@@ -36,13 +37,15 @@ TASK = np.dtype(
         ("rule", RULE),  # the backup
         ("weights", WEIGHTS),
         ("gammas", "f4", FEATURES),  # of the learned rollouts
-        # These five are for a network.
+        # These six are for a network.
         ("past", PAST),  # the root's
         ("cells", "i2", (8, MAX_AREA)),  # see `cells_of`
         ("batch_size", "i8"),
+        ("slots", "i4", SLOTS),  # by a key's low bits: where in the cache it was stored
         ("salt", "i8"),  # in the cache's keys; a new one empties the cache
         ("expected_lead", "f8"),  # Black's, at the root
-        # USED: nodes allocated. BUDGET: simulations yet to start. HALT: why threads must return.
+        # USED: nodes allocated. BUDGET: simulations yet to start. STORED: evaluations cached.
+        # HALT: why threads must return.
         ("counters", "i8", HALT + 16),
     ],
     align=True,

@@ -74,7 +74,7 @@ def summarise(tree: Tree, task: Task, tallies: np.ndarray, variations: int) -> S
         moves=tree.move[nodes],
         visits=visits,
         values=values[order],
-        winrates=np.where(visits, tree.winrate[nodes].clip(0, 1), winrate),
+        winrates=np.where(visits, tree.winrate[nodes], winrate).clip(0, 1),
         leads=np.where(visits, tree.lead[nodes], mean_lead),
         priors=tree.prior[nodes],
         rave_values=tree.rave_value[nodes],

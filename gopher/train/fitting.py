@@ -17,6 +17,7 @@ FORMAT_VERSION = 1
 MOMENTUM, WEIGHT_DECAY = 0.9, 0.05
 WARM_UP, COOL_DOWN = 0.02, 0.7  # shares of the run in which the rate rises, and falls to nothing
 AVERAGED = 0.01  # share of the run that the average of the weights remembers
+MAX_GRADIENT = 2.0
 CHECKED_AT_ONCE = 128
 
 
@@ -52,7 +53,8 @@ class Trainer:
 
     def learn(self, samples: np.ndarray, view: int) -> None:
         self._losses(self.weights, samples, view).total().backward()
-        torch.nn.utils.clip_grad_norm_(self.weights, 2.0, error_if_nonfinite=True)
+        if not torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT).isfinite():
+            raise ValueError("the training has diverged: try a lower --rate")
         done = (self.step + 0.5) / self.steps
         for optimiser in self.optimisers:
             optimiser.param_groups[0]["lr"] = self.rate * min(

@@ -22,7 +22,7 @@ LANES = 8  # games that share a batch
 
 
 class Shard(NamedTuple):
-    """No game has positions in two of them."""
+    """A held-out one shares no game with the others."""
 
     number: int
     size: int

@@ -12,7 +12,6 @@ import numpy as np
 from gopher.files import digest_of, naming, read_limited, write_atomically
 from gopher.net.layers import Model
 from gopher.net.loading import load_network
-from gopher.net.network import gpu_provider
 from gopher.net.reading import read_model
 from gopher.parallel import available_cores, in_parallel
 from gopher.train.fitting import Trainer
@@ -57,6 +56,7 @@ def label(
     teacher: Path,
     records: Sequence[Path],
     folder: Path,
+    gpu: bool,
     track: Track,
     warn: Callable[[str], None],
 ) -> None:
@@ -65,7 +65,6 @@ def label(
     if not missing:
         return
     games, sizes = read_games(records, None, track, warn), {shard.size for shard in missing}
-    gpu = gpu_provider() is not None
     networks = {
         size: load_network(teacher, size, gpu=gpu, threads=available_cores())
         for size in track(sizes, "Converting the teacher", len(sizes))
@@ -98,22 +97,21 @@ def fit(
     """`report` is given the step, and by board size the losses on held-out games."""
     held_out = {shard.size: load_shard(shard, folder) for shard in shards if shard.held_out}
     sizes = [shard.size for shard in shards if not shard.held_out]
-    lessons: dict[int, list[np.ndarray]] = {size: [] for size in sizes}
-    for shard in shards[len(held_out) :]:
-        lessons[shard.size].append(load_shard(shard, folder))
+    lessons = {size: [s for s in shards[len(held_out) :] if s.size == size] for size in set(sizes)}
 
     def draw(step: int) -> tuple[np.ndarray, int]:
         random = np.random.default_rng(step)
         size = sizes[step % len(sizes)]  # the plan interleaves them, in their shares
         count = BATCH_POINTS // max(size, 7) ** 2 // SHARDS_A_BATCH + 1
         chosen = (
-            lessons[size][n] for n in random.integers(len(lessons[size]), size=SHARDS_A_BATCH)
+            load_shard(lessons[size][n], folder)
+            for n in random.integers(len(lessons[size]), size=SHARDS_A_BATCH)
         )
         parts = [samples[random.integers(len(samples), size=count)] for samples in chosen]
         return np.concatenate(parts), int(random.integers(8))
 
     trainer, saved = Trainer(model, course.rate, course.steps), time.monotonic()
-    named = course._replace(start=None), course.start and digest_of(course.start), len(shards)
+    named = course._replace(start=None), course.start and digest_of(course.start), shards
     checkpoint = folder / f"checkpoint-{hashlib.sha256(repr(named).encode()).hexdigest()[:12]}.npz"
     if checkpoint.exists():
         trainer.load(checkpoint, draw(0)[0])

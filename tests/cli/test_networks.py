@@ -70,3 +70,16 @@ def test_bench_times_a_network(toy_file):
     )
     assert re.search(r"5x5 +1 +[\d,]+ +[\d.]+%", done.stdout), done.stderr
     assert len(re.findall(r"5x5 .*network( +[\d,.]+){3}", done.stdout)) == 2
+
+
+def test_damage_that_shows_late_is_an_error_and_changes_nothing(tmp_path):
+    path = Toy(12).save(tmp_path / "net.bin.gz")
+    with start_gopher("--network", str(path), "--ponder") as client:
+        client.send("showboard")
+        path.write_bytes(path.read_bytes()[:5000])
+        with pytest.raises(GtpError, match="truncated"):
+            client.send("genmove b")
+        list(client.stream("lz-genmove_analyze b 10"))
+        send_all(client, "gopher-param book 1; genmove b")
+        assert len(client.send("list_stones black").split()) == 1
+        assert any("truncated" in line for line in client.stderr_tail)

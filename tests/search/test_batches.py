@@ -118,3 +118,21 @@ def test_the_choice_allows_for_uncertainty():
     visits, calm = np.array([100, 60, 5]), np.full(3, 0.0004)
     assert surest(visits, np.array([0.50, 0.53, 0.9]), calm, 4) == 1
     assert surest(visits, np.array([0.50, 0.53, 0.9]), np.array([0.0004, 0.04, 0]), 4) == 0
+
+
+def test_a_second_search_of_a_root_expects_the_same_lead(networks):
+    search, expected = Search(1, 8), []
+    for _ in range(2):
+        run(search, Game(7), 20, NET, network=networks[7])
+        expected.append(float(search.task["expected_lead"]))
+    assert expected[0] == expected[1] != 0
+
+
+def test_a_failing_network_leaves_the_tree_sound(networks):
+    search, spy = Search(2, 8), Spy(networks[7])
+    run(search, Game(7), 200, NET, network=spy)
+    spy.run = lambda *arguments: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        run(search, Game(7), 200, NET, network=spy)
+    check_tree(search)
+    assert (search.tree.first_child >= 0).all()
