@@ -119,7 +119,8 @@ class Table:
         for color, seat in self.seats.items():
             try:
                 if color not in self.faulty:
-                    seat.request_listed("kgs-game_over")  # or it might ponder on
+                    # Or it might ponder on. Pachi answers kgs-game_over only after five seconds.
+                    seat.request("clear_board")
             except EngineFailure:
                 self.faulty.add(color)
             self.pool.give_back(seat, color not in self.faulty)
