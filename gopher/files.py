@@ -84,6 +84,20 @@ def check_writable(path: Path, inputs: Collection[Path]) -> None:
         raise ValueError(f"{path} is one of the inputs")
 
 
+@contextmanager
+def claiming(folder: Path) -> Iterator[None]:
+    """Make a long job's folder if need be, and keep other runs out of it."""
+    from filelock import FileLock, Timeout  # the handshake imports this module
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise ValueError(f"{folder} is in use by another run") from None
+    with lock:
+        yield
+
+
 def write_atomically(path: str | Path, content: str | bytes) -> None:
     """Whatever happens, the file has either its old content or all of the new."""
     with naming(path):

@@ -12,8 +12,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import filelock
-
 from gopher.arena.display import Display
 from gopher.arena.event import Event, Player
 from gopher.arena.game import Job, play_game
@@ -25,7 +23,7 @@ from gopher.arena.seat import printable
 from gopher.arena.standings import Standings
 from gopher.arena.venue import Venue, cluster_venue, local_venue
 from gopher.engine import warmup
-from gopher.files import key_for
+from gopher.files import claiming, key_for
 from gtp.client import EngineFailure
 
 
@@ -38,12 +36,7 @@ def run_event(
     stored = _stored_event(folder, settings)
     with cluster_venue(run, jobs, scheduler) if scheduler else local_venue(run, jobs) as venue:
         titles = None if stored else venue.everywhere(get_ready, run, event)[0]
-        out.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = filelock.FileLock(out / ".lock").acquire(timeout=0)
-        except filelock.Timeout:
-            raise ValueError(f"{out} is in use by another run") from None
-        with lock:
+        with claiming(out):
             stored = _stored_event(folder, settings)
             if stored is None:
                 seed = random.randrange(2**32) if event.seed is None else event.seed

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from gopher.board.notation import MAX_SIZE, MIN_SIZE
+from gopher.cli.options import FILE, SIZE
 from gopher.parallel import available_cores
 from gopher.policy import POLICIES
 
@@ -13,7 +13,7 @@ from gopher.policy import POLICIES
 @click.option(
     "--size",
     "sizes",
-    type=click.IntRange(MIN_SIZE, MAX_SIZE),
+    type=SIZE,
     multiple=True,
     metavar="N",
     help="May be repeated. [default: 9, 13, 19]",
@@ -53,7 +53,7 @@ from gopher.policy import POLICIES
 )
 @click.option(
     "--network",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=FILE,
     help="Time the search with this network, not with rollouts.",
 )
 @click.option("--backups", is_flag=True, help="Compare the backups, not policies and threads.")

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gopher.board.notation import MAX_SIZE, MIN_SIZE
+from gopher.cli.options import FILE, SIZE
 
 if TYPE_CHECKING:
     from gopher.book.book import Book
     from gopher.cli.progress import Progress
 
 DEPTH = 30
-_FILE = click.Path(dir_okay=False, path_type=Path)
-_SIZE = click.IntRange(MIN_SIZE, MAX_SIZE)
 
 
 @click.group(context_settings={"show_default": True})
@@ -24,9 +22,9 @@ def book() -> None:
 
 @book.command()
 @click.argument("records", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--out", required=True, type=_FILE, help="The book to write.")
-@click.option("--from", "start", type=_FILE, help="Start from this book, in place of RECORDS.")
-@click.option("--size", type=_SIZE, help="Read and search only this board size.")
+@click.option("--out", required=True, type=FILE, help="The book to write.")
+@click.option("--from", "start", type=FILE, help="Start from this book, in place of RECORDS.")
+@click.option("--size", type=SIZE, help="Read and search only this board size.")
 @click.option("--depth", type=click.IntRange(1, 100), help=f"Moves a game.  [default: {DEPTH}]")
 @click.option(
     "--min-games",
@@ -94,9 +92,9 @@ def _search(
 
 @book.command()
 @click.argument("moves", nargs=-1)
-@click.option("--size", type=_SIZE, help="[default: 19, or the record's]")
-@click.option("--sgf", type=_FILE, help="Start from the end of this record.")
-@click.option("--book-file", type=_FILE, help="[default: gopher's own]")
+@click.option("--size", type=SIZE, help="[default: 19, or the record's]")
+@click.option("--sgf", type=FILE, help="Start from the end of this record.")
+@click.option("--book-file", type=FILE, help="[default: gopher's own]")
 def show(
     moves: tuple[str, ...], size: int | None, sgf: Path | None, book_file: Path | None
 ) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from gopher.cli.options import FILE
 from gopher.engine.settings import Settings
 from gopher.search import BACKUPS
 
@@ -30,9 +31,7 @@ def lab() -> None:
 @click.option("--trials", type=click.IntRange(1, 100_000), default=100, help="For each cell.")
 @_SEED
 @click.option("--json", "as_json", is_flag=True, help="Print a list of cells.")
-@click.option(
-    "--plot", type=click.Path(dir_okay=False, path_type=Path), help="Also draw this image."
-)
+@click.option("--plot", type=FILE, help="Also draw this image.")
 def gridworld(
     backups: tuple[str, ...],
     lambdas: tuple[float, ...],

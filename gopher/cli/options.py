@@ -1,4 +1,4 @@
-"""The engine's settings as command-line options."""
+"""What the commands' options share: the engine's settings, and some types."""
 
 from dataclasses import fields
 from pathlib import Path
@@ -7,7 +7,11 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
+from gopher.board.notation import MAX_SIZE, MIN_SIZE
 from gopher.engine.settings import SPECS, Settings, flag
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+SIZE = click.IntRange(MIN_SIZE, MAX_SIZE)
 
 
 def engine_options() -> list[click.Parameter]:

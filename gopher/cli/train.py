@@ -7,9 +7,7 @@ from typing import Any
 
 import click
 
-from gopher.board.notation import MAX_SIZE, MIN_SIZE
-
-_FILE = click.Path(dir_okay=False, path_type=Path)
+from gopher.cli.options import FILE, SIZE
 
 
 @click.group()
@@ -19,7 +17,7 @@ def train() -> None:
 
 @train.command()
 @click.argument("records", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--out", required=True, type=_FILE)
+@click.option("--out", required=True, type=FILE)
 @click.option("--games", type=click.IntRange(1), metavar="N", help="At most so many from each.")
 def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     """Learn the prior and rollouts from SGF files, folders or collections (.xz, .gz, .bz2)."""
@@ -41,9 +39,9 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 
 
 @train.command(context_settings={"show_default": True})
-@click.argument("teacher", type=_FILE)
+@click.argument("teacher", type=FILE)
 @click.argument("records", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--out", required=True, type=_FILE, help="The network to write, such as net.bin.gz.")
+@click.option("--out", required=True, type=FILE, help="The network to write, such as net.bin.gz.")
 @click.option(
     "--work",
     required=True,
@@ -55,11 +53,11 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 @click.option("--blocks", type=click.IntRange(1, 20), default=6)
 @click.option("--width", type=click.IntRange(32, 192), default=48, help="Best a multiple of 16.")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
-@click.option("--from", "start", type=_FILE, help="Go on from this network, in its shape.")
+@click.option("--from", "start", type=FILE, help="Go on from this network, in its shape.")
 @click.option(
     "--size",
     "sizes",
-    type=click.IntRange(MIN_SIZE, MAX_SIZE),
+    type=SIZE,
     multiple=True,
     help="May be repeated.  [default: mostly 9, 13 and 19]",
 )
@@ -77,11 +75,9 @@ def network(
     """Distil a small network from TEACHER, on its own games and on those in RECORDS."""
     if not find_spec("torch"):
         raise ValueError("training needs PyTorch: install gopher with its train extra")
-    from filelock import FileLock, Timeout
-
     from gopher.cli.progress import Progress
     from gopher.engine.settings import Settings
-    from gopher.files import check_writable
+    from gopher.files import check_writable, claiming
     from gopher.net.writing import write_model
     from gopher.train.labels import SHARES, plan_shards
     from gopher.train.network import Course, first_model, fit, label
@@ -90,15 +86,11 @@ def network(
     Settings(network=str(teacher), gpu=gpu).check_network()
     check_writable(out, [teacher, *records, *filter(None, [course.start])])
     model, shards = first_model(course), plan_shards(positions, dict.fromkeys(sizes, 1) or SHARES)
-    work.mkdir(parents=True, exist_ok=True)
-    try:
-        with FileLock(work / ".lock", timeout=0), Progress() as progress:
-            label(shards, teacher, records, work, gpu, progress.follow, progress.warn)
-            if course.steps:
-                write_model(fit(model, course, shards, work, progress.follow, _report), out)
-                click.echo(f"written to {out}")
-    except Timeout:
-        raise ValueError(f"{work} is in use by another run") from None
+    with claiming(work), Progress() as progress:
+        label(shards, teacher, records, work, gpu, progress.follow, progress.warn)
+        if course.steps:
+            write_model(fit(model, course, shards, work, progress.follow, _report), out)
+            click.echo(f"written to {out}")
 
 
 def _report(step: int, losses: Mapping[int, Mapping[str, float]]) -> None:

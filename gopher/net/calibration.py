@@ -60,8 +60,7 @@ def calibrate(
     for step in range(steps):
         report(step / steps)
         views = random.integers(8, size=len(games))
-        batch = [network.inputs(g, g.to_move, [v]) for g, v in zip(games, views, strict=True)]
-        planes, features = map(np.concatenate, zip(*batch, strict=True))
+        planes, features = network.batch(games, views)
         rows, *pooled = network.session.run(names, network.feed(planes, features))
         check_finite(rows)
         seen.append([tensor[:pairs] for tensor in pooled])

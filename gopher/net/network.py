@@ -82,6 +82,11 @@ class Network:
             write_inputs(encoder, cells_of(game.size)[view], planes[row], features[row])
         return planes, features
 
+    def batch(self, games: Sequence[Game], views: np.ndarray) -> tuple[np.ndarray, ...]:
+        """`inputs` with a row for each game's side to move, under a symmetry of its own."""
+        rows = (self.inputs(g, g.to_move, [view]) for g, view in zip(games, views, strict=True))
+        return tuple(map(np.concatenate, zip(*rows, strict=True)))
+
     def evaluate(self, game: Game, color: Color, views: Sequence[int] = (0,)) -> np.ndarray:
         """An `Evaluation` under each of the symmetries."""
         evaluations, past = np.zeros(len(views), EVALUATION), past_of(game, color, False)

@@ -85,8 +85,7 @@ def _labelled(
     games = [next(source) for source in sources]
     while True:
         views = random.integers(8, size=LANES)
-        inputs = [teacher.inputs(g, g.to_move, [v]) for g, v in zip(games, views, strict=True)]
-        planes, features = map(np.concatenate, zip(*inputs, strict=True))
+        planes, features = teacher.batch(games, views)
         rows = teacher.run(planes, features)
         yield planes, features, rows
         games = [
