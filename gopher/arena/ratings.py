@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from gopher.arena.statistics import SCORES, Estimate
+from gopher.arena.statistics import SCORES, Estimate, error_factor
 
 ELO = 400 / math.log(10)  # in one unit of log-odds
 # Each pairing starts with half a game won and half a game lost, which keeps a sweep finite.
@@ -43,7 +43,7 @@ def fit_ratings(
     relative = np.eye(players) - (1 / players if anchor is None else np.eye(players)[anchor])
     ratings = ELO * relative @ strengths + (0 if anchor is None else anchor_elo)
     errors = ELO * np.sqrt(np.diag(relative @ covariance @ relative.T).clip(0))
-    errors *= 1.96 + 2.4 / (abs(design).T @ totals)  # close to Student's t
+    errors *= error_factor(abs(design).T @ totals)
     return [
         Estimate(r, r - e, r + e) for r, e in zip(ratings.tolist(), errors.tolist(), strict=True)
     ]

@@ -66,6 +66,8 @@ class Standings:
         self._tested_pairs = 0
 
     def add(self, result: Result) -> None:
+        if strangers := {result.black, result.white} - self._index.keys():
+            raise ValueError(f"game {result.game} is {min(strangers)!r}'s, who is not in the event")
         self.results[result.game] = result
         self.black.add(result.points(result.black))
         for side, name, rival in (

@@ -7,7 +7,7 @@ those five counts (Van den Bergh, "A practical introduction to the GSPRT").
 
 import math
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SCORES = (0, 0.25, 0.5, 0.75, 1)
 ERROR_RATE = 0.05  # of the test, either way
@@ -56,13 +56,18 @@ def surprise(counts: Sequence[float], score: float) -> float:
     return sum(count * math.log1p(tilt * gap) for count, gap in gaps)
 
 
+def error_factor(pairs: Any) -> Any:
+    """Standard errors to either end of a 95% interval: close to Student's t."""
+    return 1.96 + 2.4 / pairs
+
+
 def estimate(counts: Sequence[float]) -> Estimate:
     """From how many pairs had each of SCORES. A clean sweep is rated as if one game were drawn."""
     pairs = sum(counts)
     if not pairs:
         return Estimate(0, -math.inf, math.inf)
     mean = sum(count * value for count, value in zip(counts, SCORES, strict=True)) / pairs
-    quantile = 1.96 + 2.4 / pairs  # close to Student's t
+    quantile = error_factor(pairs)
 
     def plausible(score: float) -> bool:
         return 2 * surprise(counts, score) <= quantile**2

@@ -45,6 +45,7 @@ def gridworld(
 ) -> None:
     """Reproduce the published table of backups. The first three options may be repeated."""
     from gopher.cli.progress import Progress
+    from gopher.lab import grid_report
     from gopher.lab import gridworld as experiment
 
     for lambda_ in lambdas:
@@ -64,10 +65,10 @@ def gridworld(
         rewards = list(progress.follow(running, "Trials", len(cells) * trials))
     results = experiment.summarise(cells, rewards)
     click.echo(
-        json.dumps(results, indent=1) if as_json else "\n".join(experiment.table(cells, results))
+        json.dumps(results, indent=1) if as_json else "\n".join(grid_report.table(cells, results))
     )
     if plot:
-        experiment.plot(cells, results, plot)
+        grid_report.plot(cells, results, plot)
 
 
 @lab.command()
