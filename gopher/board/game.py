@@ -163,15 +163,20 @@ class Game:
 
     def undo(self) -> Move:
         """Take back the last move and return it."""
-        if not self._moves:
+        taken = self._moves[-1:]
+        self.rewind(len(self._moves) - 1)
+        return taken[0]
+
+    def rewind(self, kept: int) -> None:
+        """Take back all but the first so many moves."""
+        if not 0 <= kept <= len(self._moves):
             raise ValueError("cannot undo")
-        move = self._moves.pop()
-        checkpoint = len(self._moves) // CHECKPOINT_MOVES
+        del self._moves[kept:]
+        checkpoint = kept // CHECKPOINT_MOVES
         del self._checkpoints[checkpoint + 1 :]
         self.board = self._checkpoints[checkpoint].copy()
         for color, vertex in self._moves[checkpoint * CHECKPOINT_MOVES :]:
             referee.make_move(self.board, color.code, parse_vertex(vertex, self.size))
-        return move
 
     def is_legal(self, color: str, vertex: str) -> bool:
         board, point = self.board_for(parse_color(color)), parse_vertex(vertex, self.size)

@@ -1,30 +1,13 @@
 """`gopher selfplay`."""
 
-import shlex
-from dataclasses import fields
 from typing import Any
 
 import click
 
 from gopher.cli.events import event_from, game_options, run, venue_options
 from gopher.cli.options import engine_options, settings_from
-from gopher.engine.settings import Settings
-from gopher.files import key_for
 
 _SHARED = ("rules", "seed")  # one option serves both the games and the engine
-
-
-def command_for(settings: Settings) -> str:
-    words = ["gopher"]
-    for setting in fields(Settings):
-        name, value = key_for(setting.name), getattr(settings, setting.name)
-        if value != setting.default:
-            words += (
-                [f"--{'' if value else 'no-'}{name}"]
-                if type(value) is bool
-                else [f"--{name}", str(value)]
-            )
-    return shlex.join(words)
 
 
 @click.command(
@@ -44,6 +27,6 @@ def selfplay(context: click.Context, /, **options: Any) -> None:
     first = settings.changed(threads=settings.threads or 1)
     # With one seed, the two games of a pair would be the same game.
     second = first if first.seed is None else first.changed(seed=first.seed + 1)
-    commands = command_for(first), command_for(second)
+    commands = first.command(), second.command()
     options |= {name: getattr(settings, name) for name in _SHARED}
     run(event_from(options, commands, ("gopher A", "gopher B")), options, "selfplay")

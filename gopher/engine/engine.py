@@ -16,6 +16,7 @@ from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
 from gopher.engine.decision import decide
 from gopher.engine.judgement import Judgement, Marking, judge, survey_position
+from gopher.engine.networks import Networks
 from gopher.engine.settings import SPECS, Settings
 from gopher.engine.thinker import POLL, Effort, Question, Thinker
 from gopher.engine.timing import Budget, Timekeeper
@@ -48,7 +49,7 @@ class Engine:
         **options: Any,
     ) -> None:
         self._now = now
-        self._thinker = Thinker((settings or Settings()).changed(**options), now)
+        self._thinker = Thinker((settings or Settings()).changed(**options), now, Networks())
         self.settings.check_network()
         warmup.start_warmup()
         self._book = Book.load(self.settings.book_file)
@@ -137,11 +138,9 @@ class Engine:
         self.rest()
 
     def undo(self, moves: int = 1) -> None:
-        if not 0 <= moves <= len(self.game.history):
-            raise ValueError("cannot undo")
+        if moves:
+            self.game.rewind(len(self.game.history) - moves)
         self.rest()
-        for _ in range(moves):
-            self.game.undo()
         if self._cleaned_up_at is not None and len(self.game.history) <= self._cleaned_up_at:
             self._cleaned_up_at = None
 

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from gopher.engine import warmup
 from gopher.engine.settings import Settings
-from gopher.parallel import available_cores
 
 if TYPE_CHECKING:
     from gopher.net.network import Network
@@ -40,7 +39,7 @@ class _Loading(threading.Thread):
                     self.size,
                     settings.quantise,
                     settings.gpu,
-                    settings.threads or available_cores(),
+                    settings.thread_count,
                     self._heed,
                 )
             )

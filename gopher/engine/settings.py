@@ -2,12 +2,14 @@
 
 import math
 import os
+import shlex
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.rules import RULES
 from gopher.files import key_for, known_key, naming, read_toml
+from gopher.parallel import available_cores
 from gopher.policy import POLICIES
 from gopher.search import BACKUPS, EVALUATORS
 from gopher.search.constants import Constants, Tuning
@@ -131,6 +133,10 @@ class Settings:
         Tuning.parse(self.tuning)
 
     @property
+    def thread_count(self) -> int:
+        return self.threads or available_cores()
+
+    @property
     def uses_network(self) -> bool:
         return self.evaluator != "rollout" if self.evaluator else self.network is not None
 
@@ -166,6 +172,16 @@ class Settings:
             elif SPECS[name].choices and isinstance(value, str):
                 values[name] = value.lower()
         return replace(self, **values)
+
+    def command(self) -> str:
+        """The command line that starts an engine with these settings."""
+        words = ["gopher"]
+        for setting in fields(self):
+            name, value = key_for(setting.name), getattr(self, setting.name)
+            if value != setting.default:
+                switch = f"--{'' if value else 'no-'}{name}"
+                words += [switch] if type(value) is bool else [f"--{name}", str(value)]
+        return shlex.join(words)
 
     @staticmethod
     def parse(key: str, text: str) -> Any:

@@ -16,7 +16,6 @@ from gopher.engine.analysis import VARIATIONS, describe
 from gopher.engine.networks import Networks
 from gopher.engine.settings import Settings
 from gopher.engine.timing import UNLIMITED, Budget, is_settled
-from gopher.parallel import available_cores
 from gopher.search.search import Bar, Search
 from gopher.search.summary import Summary
 from gtp.engine import Analysis, Watch
@@ -68,10 +67,10 @@ def _stop_searches() -> None:
 
 
 class Thinker:
-    def __init__(self, settings: Settings, now: Callable[[], float]) -> None:
+    def __init__(self, settings: Settings, now: Callable[[], float], networks: Networks) -> None:
         self.settings = settings
         self.now = now
-        self.networks = Networks()
+        self.networks = networks
         self._make_search()
 
     def configure(self, settings: Settings, game: Game) -> None:
@@ -83,7 +82,7 @@ class Thinker:
         self.networks.request(settings, game.size)
 
     def _make_search(self) -> None:
-        self.search = Search(self.settings.threads or available_cores(), self.settings.memory)
+        self.search = Search(self.settings.thread_count, self.settings.memory)
         weakref.finalize(self, _halt, weakref.ref(self.search))  # pondering ends with its engine
         _SEARCHES.add(self.search)
 

@@ -1,1 +1,1 @@
-"""Game records: SGF in and out."""
+"""Game records: SGF in and out, and two servers' own formats in."""

@@ -10,18 +10,22 @@ import numpy as np
 from gopher.board.layout import new_board
 from gopher.board.notation import BLACK, MAX_SIZE, MIN_SIZE, PASS, WHITE, point_at
 from gopher.board.referee import play_while_legal
-from gopher.files import OPENERS, naming, read_limited
-from gopher.records.reading import SET_UP, board_size, header_of, komi_of, moves_of, stated_handicap
-from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
+from gopher.files import naming
+from gopher.records.properties import (
+    SET_UP,
+    board_size,
+    header_of,
+    komi_of,
+    moves_of,
+    stated_handicap,
+)
+from gopher.records.sgf_text import Node, each_game, is_go, main_line, parse_tree, text_of
+from gopher.records.sources import files_in, read_sgf
 
 MAX_MEGABYTES = 1024  # of one file, unpacked
 
 _ROOT = re.compile(r"\(;(?:[^;()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+", re.DOTALL)
 _BARE_MOVES = re.compile(r"(?:;B\[[a-t]{2}\];W\[[a-t]{2}\])*+(?:;B\[[a-t]{2}\])?\)")
-# A variation does not begin with one of these.
-_NEW_GAME = re.compile(
-    r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP|ST|PB|PW|BR|WR|RE|KM|HA|RU|TM|DT|EV|GN|PC|RO|SO|US)\s*\[)"
-)
 _BLACK_WINS = {"b+": 1.0, "w+": 0.0, "0": 0.5, "dr": 0.5, "ji": 0.5}  # "Draw", "Jigo"
 
 
@@ -36,37 +40,18 @@ class PlainGame(NamedTuple):
 
 def read_collection(path: Path, warn: Callable[[str], None]) -> Iterator[PlainGame]:
     """The games that start from the empty board. What is broken is skipped, with a warning."""
-    names = tuple(f".sgf{packing}" for packing in ("", *OPENERS))
-    inside = sorted(file for file in path.rglob("*") if file.name.lower().endswith(names))
-    for file in inside if path.is_dir() else [path]:
-        number = 0
+    for file in files_in(path):
         try:
             with naming(file):
-                text = decode(read_limited(file, MAX_MEGABYTES))
+                text = read_sgf(file, MAX_MEGABYTES)
         except ValueError as error:
             warn(f"{error}; it is skipped")
             continue
-        for number, game in enumerate(_games_or_faults(text), 1):
+        for number, game in enumerate(each_game(text, _plain_game), 1):
             if isinstance(game, ValueError):
                 warn(f"{file}: game {number} is skipped: {game}")
             elif game:
                 yield game
-        if not number:
-            warn(f"{file}: it holds no SGF record; it is skipped")
-
-
-def _games_or_faults(text: str, whole: bool = True) -> Iterator[PlainGame | ValueError | None]:
-    for record in split_games(text):
-        try:
-            yield _plain_game(record)
-        except ValueError as error:
-            # A record that is cut short swallows those after it.
-            pieces = _NEW_GAME.split(record) if whole else []
-            if len(list(filter(None, pieces))) < 2:
-                yield error
-                continue
-            for piece in pieces:
-                yield from _games_or_faults(piece, whole=False)
 
 
 def _plain_game(record: str) -> PlainGame | None:
@@ -80,11 +65,8 @@ def _plain_game(record: str) -> PlainGame | None:
     if bare and not {"B", "W", *SET_UP}.isdisjoint(nodes[0]):
         bare, nodes = False, main_line(parse_tree(record))
     header = header_of(nodes)
-    if any(b"(;" in values[-1] for name, values in header.items() if name not in ("C", "GC")):
-        raise ValueError("the record is cut short")
     size = board_size(header)
-    is_go = text_of(header, "GM") in ("", "1") and MIN_SIZE <= size <= MAX_SIZE
-    if not is_go or stated_handicap(header) >= 2:
+    if not (is_go(header) and MIN_SIZE <= size <= MAX_SIZE) or stated_handicap(header) >= 2:
         return None
     points = _bare_points(rest, size) if bare else _parsed_points(nodes, size)
     legal = play_while_legal(new_board(size), points)

@@ -1,35 +1,47 @@
 """Replaying an SGF record as a `Game`."""
 
 import contextlib
-import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.board.notation import BLACK, PASS, VERTICES, WHITE, Color, point_at
+from gopher.board.notation import BLACK, PASS, VERTICES, WHITE, Color, Move
 from gopher.board.rules import Rules, rules_named
-from gopher.files import naming, read_limited
-from gopher.records.sgf_text import Node, decode, main_line, parse_tree, split_games, text_of
+from gopher.files import naming
+from gopher.records.properties import (
+    SET_UP,
+    board_size,
+    first_move,
+    header_of,
+    komi_of,
+    moves_of,
+    stated_handicap,
+    vertices_of,
+)
+from gopher.records.sgf_text import Node, each_game, is_go, main_line, parse_tree, text_of
+from gopher.records.sources import read_sgf
 
 MAX_MEGABYTES = 32
 MAX_SET_UPS = 2000
-SET_UP = frozenset(("AB", "AW", "AE"))
 
-_KOMI = re.compile(
-    r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(?:points?|pts?|目|집)?(半|반)?"
-)
+
+class Pause(NamedTuple):
+    game: Game
+    node: int  # the index of the next move's
+    move: Move | None
 
 
 def read_records(path: str | Path) -> Iterator[list[Node]]:
     """The main line of each game of Go in a file."""
     found = False
-    for text in split_games(decode(read_limited(path, MAX_MEGABYTES))):
-        nodes = main_line(parse_tree(text))
-        if text_of(nodes[0], "GM") in ("", "1"):
+    for nodes in each_game(read_sgf(path, MAX_MEGABYTES), lambda text: main_line(parse_tree(text))):
+        if isinstance(nodes, ValueError):
+            raise nodes
+        if is_go(nodes[0]):
             found = True
             yield nodes
     if not found:
@@ -50,6 +62,18 @@ def load_game(
 def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str | Rules) -> Game:
     if before_move is not None and before_move < 1:
         raise ValueError("moves are numbered from 1")
+    for number, (game, _, move) in enumerate(pauses(nodes, komi, rules), 1):
+        if move and number == before_move:
+            game.to_move = move.color
+            break
+    return game
+
+
+def pauses(nodes: list[Node], komi: float, rules: str | Rules) -> Iterator[Pause]:
+    """Play a record through, pausing before each move and at the end.
+
+    Set-up stones in mid-game begin another `Game`, and leave the last one as it stood.
+    """
     if sum(not SET_UP.isdisjoint(node) for node in nodes) > MAX_SET_UPS:
         raise ValueError(f"a record may set up stones at most {MAX_SET_UPS} times")
     header = header_of(nodes)
@@ -58,101 +82,36 @@ def replay(nodes: list[Node], before_move: int | None, komi: float, rules: str |
     with contextlib.suppress(ValueError):  # RU is free text
         game.rules = rules_named(text_of(header, "RU"))
     # The record's players were the referee: it may hold suicide whatever RU says.
-    rules, game.rules = game.rules, replace(game.rules, suicide=True)
+    rules, lenient = game.rules, replace(game.rules, suicide=True)
     number = 0
-    for node in nodes:
-        _set_up(game, node)
+    for index, node in enumerate(nodes):
+        game = _set_up(game, node)
         for color, point in moves_of(node, game.size):
             number += 1
             if number == 1:
-                _give_handicap(game, header, nodes[_first_move(nodes) :])
-            if number == before_move:
-                game.to_move, game.rules = color, rules
-                return game
+                _give_handicap(game, header, nodes[first_move(nodes) :])
+            yield Pause(game, index, Move(color, VERTICES[point]))
+            game.rules = lenient
             try:
                 game.play(color, VERTICES[point], superko=False)
             except ValueError as error:
                 raise ValueError(f"move {number}: {error}") from None
+            game.rules = rules
     if number == 0:
         _give_handicap(game, header, [])
-    game.rules = rules
-    return game
+    yield Pause(game, len(nodes), None)
 
 
-def _first_move(nodes: list[Node]) -> int:
-    return next((n for n, node in enumerate(nodes) if "B" in node or "W" in node), len(nodes))
-
-
-def header_of(nodes: list[Node]) -> Node:
-    """The game's properties, which some programs spread over the nodes up to the first move."""
-    opening = nodes[: _first_move(nodes) + 1]
-    return {name: values for node in opening[::-1] for name, values in node.items()}
-
-
-def stated_handicap(header: Node) -> int:
-    text = text_of(header, "HA")
-    return int(text) if text.isdecimal() and len(text) < 4 else 0
-
-
-def board_size(header: Node) -> int:
-    text = text_of(header, "SZ") or "19"
-    sides = {side.strip() for side in re.split("[:x]", text)}
-    if not all(side.isdecimal() and len(side) < 9 for side in sides):
-        raise ValueError(f"SZ[{text[:20]}] is not a board size")
-    if len(sides) > 1:
-        raise ValueError(f"the board is rectangular (SZ[{text[:20]}]), and gopher needs a square")
-    return int(sides.pop())
-
-
-def komi_of(header: Node) -> float | None:
-    text = unicodedata.normalize("NFKC", text_of(header, "KM")).lower()
-    if text in ("", "?", "none", "null", "unknown"):
-        return None
-    if len(text) > 40 or not (match := _KOMI.fullmatch(text)):
-        raise ValueError(f"KM[{text[:20]}] is not a komi")
-    komi = float(match[1].replace(",", ".")) + (0.5 if match[2] else 0)
-    if text_of(header, "AP").startswith("gopher"):
-        return komi
-    # Fox writes hundredths, and Chinese records count in stones, which are two points each.
-    by_fox = b"foxwq" in header.get("AP", [])
-    if re.fullmatch("[2-7](25|50|75)", text) or (by_fox and abs(komi) >= 50):
-        komi /= 100
-    return 2 * komi if komi in (2.25, 2.75, 3.25, 3.75) else komi
-
-
-def _coordinates(value: bytes, size: int) -> tuple[int, int]:
-    letters = value.strip()
-    if len(letters) != 2 or not all(0 <= letter - ord("a") < size for letter in letters):
-        text = value[:20].decode(errors="replace")
-        raise ValueError(f"[{text}] is not a point of the {size}x{size} board")
-    return letters[0] - ord("a"), size - 1 - (letters[1] - ord("a"))
-
-
-def moves_of(node: Node, size: int) -> Iterator[tuple[Color, int]]:
-    for name, values in node.items():
-        if name in ("B", "W"):
-            for value in values:
-                passes = value.strip().lower() in (b"", b"tt", b"pass")
-                point = PASS if passes else point_at(*_coordinates(value, size))
-                yield BLACK if name == "B" else WHITE, point
-
-
-def _points(values: list[bytes], size: int) -> Iterator[str]:
-    """A list of points, in which `aa:cc` is a rectangle."""
-    for value in set(filter(bytes.strip, values)):
-        columns, rows = zip(*(_coordinates(end, size) for end in value.split(b":")), strict=True)
-        for column in range(min(columns), max(columns) + 1):
-            yield from (VERTICES[point_at(column, r)] for r in range(min(rows), max(rows) + 1))
-
-
-def _set_up(game: Game, node: Node) -> None:
+def _set_up(game: Game, node: Node) -> Game:
     if not SET_UP.isdisjoint(node):
-        black, white, empty = (_points(node.get(n, []), game.size) for n in ("AB", "AW", "AE"))
+        black, white, empty = (vertices_of(node.get(n, []), game.size) for n in ("AB", "AW", "AE"))
+        game = game.copy()
         game.setup(black, white, empty)
     if player := {"B": BLACK, "1": BLACK, "W": WHITE, "2": WHITE}.get(
         text_of(node, "PL")[:1].upper()
     ):
         game.to_move = player
+    return game
 
 
 def _give_handicap(game: Game, header: Node, played: list[Node]) -> None:
@@ -161,12 +120,14 @@ def _give_handicap(game: Game, header: Node, played: list[Node]) -> None:
     if stated < 2:
         return
     black, white = (game.stones(color) for color in Color)
-    run = sum("B" in node for node in takewhile(lambda node: "W" not in node, played))
+    # Some programs have White pass between the stones.
+    colors = (color for node in played for color, at in moves_of(node, game.size) if at != PASS)
+    run = sum(1 for _ in takewhile(lambda color: color is BLACK, islice(colors, stated)))
     if black:
         game.handicap = min(stated, len(black)) if white else len(black)
         if not white and "PL" not in header:
             game.to_move = WHITE
     elif run:
-        game.handicap = min(stated, run)
+        game.handicap = run
     elif not white and stated <= most_fixed_stones(game.size):
         game.set_handicap(fixed_handicap(game.size, stated))

@@ -1,53 +1,32 @@
-"""From the bytes of an SGF file to its trees of properties, as programs really write them."""
+"""From SGF text to its trees of properties, as programs really write them."""
 
-import contextlib
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
 from sgfmill import sgf_grammar
 
 Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
+Tree = Any  # sgfmill's coarse one: a `sequence` of nodes, and then `children`
+Read = TypeVar("Read")
 
 MAX_PARTS = 1_000_000
-_SAMPLE = 2**20  # bytes that an encoding is guessed from
-
-_DECLARED = re.compile(rb"(?<![A-Z])CA\s*\[\s*([\w-]{1,30})\s*\]")
-# Windows programs name these encodings and write their supersets.
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949"}
-_USUAL = ["utf_16", "cp1252", "cp1251", "gb18030", "cp932", "cp949", "big5", "euc_jp"]
 
 # Some servers leave out the first semicolon; text before the tree may hold parentheses too.
 _START = re.compile(r"\(\s*+(?:;\s*+(?=[;(]|\)\s*+$|[A-Za-z]{1,64}\s*+\[)|(?=[A-Z]{2}\[))")
+# A variation does not begin with one of these.
+_NEW_GAME = re.compile(
+    r"(?=\(\s*;\s*(?:GM|FF|SZ|CA|AP|ST|PB|PW|BR|WR|RE|KM|HA|RU|TM|DT|EV|GN|PC|RO|SO|US)\s*\[)"
+)
 _MOVE = re.compile(r";\s*+[BW]\[[a-t]{2}\]")
-_PROPERTY = re.compile(r"\[(?:[^\\\[\]]++|\\.)*+\](?=\s*+(?:[;()\[]|[A-Z]++\[))", re.DOTALL)
 _TO_PARENTHESIS = re.compile(r"(?:[^()\[]++|\[(?:[^\\\]]++|\\.)*+\])*+([()])", re.DOTALL)
 
 
-def decode(data: bytes) -> str:
-    """Decoding comes before parsing, since a character's last byte may look like `\\` or `]`."""
-    declared = match[1].decode().lower() if (match := _DECLARED.search(data)) else "utf-8"
-    declared = _SUPERSETS.get(declared, declared)
-    # Editors that save as UTF-8 often leave an old CA in place; but ISO 2022 is all 7-bit.
-    for encoding in (declared if "2022" in declared else "utf-8", declared):
-        with contextlib.suppress(UnicodeError, LookupError):
-            return data.decode(encoding)
-    from charset_normalizer import from_bytes
-
-    sample = data
-    if len(data) > _SAMPLE:  # from the node of the first byte that is not ASCII
-        start = max(data.rfind(b";", 0, len(data) - len(data.lstrip(bytes(range(128))))), 0)
-        sample = data[start : start + _SAMPLE].rpartition(b";")[0]
-    guesses = [guess.encoding for guess in from_bytes(sample, cp_isolation=_USUAL, threshold=1)]
-    # A wrong guess can swallow a bracket, and a move with it, so the grammar has the last word.
-    values = {}
-    for encoding in (*guesses, "latin-1", declared):
-        with contextlib.suppress(UnicodeError, LookupError):
-            values[encoding] = len(_PROPERTY.findall(sample.decode(encoding, "replace")))
-    return data.decode(max(values, key=values.__getitem__), "replace")
+def holds_a_game(text: str) -> bool:
+    return bool(_START.search(text))
 
 
-def split_games(text: str) -> Iterator[str]:
+def _split_games(text: str) -> Iterator[str]:
     """The text of each game tree in a collection. A broken one is for `parse_tree` to refuse."""
     position = 0
     while start := _START.search(text, position):
@@ -64,7 +43,24 @@ def split_games(text: str) -> Iterator[str]:
         yield "(;" + text[start.end() : stray.end() if stray else position]
 
 
-def parse_tree(game: str) -> Any:
+def each_game(
+    text: str, read: Callable[[str], Read], whole: bool = True
+) -> Iterator[Read | ValueError]:
+    """What `read` makes of each game in a collection, or its error."""
+    for record in _split_games(text):
+        try:
+            yield read(record)
+        except ValueError as error:
+            # A record that is cut short swallows those after it.
+            pieces = _NEW_GAME.split(record) if record.count("(") > record.count(")") else []
+            if not whole or len(list(filter(None, pieces))) < 2:
+                yield error
+                continue
+            for piece in pieces:
+                yield from each_game(piece, read, whole=False)
+
+
+def parse_tree(game: str) -> Tree:
     if not game.endswith(")"):
         raise ValueError("the record is cut short, or has a bracket or parenthesis out of place")
     if game.count(";") + game.count("[") > MAX_PARTS:
@@ -72,11 +68,19 @@ def parse_tree(game: str) -> Any:
     return sgf_grammar.parse_sgf_game(game.encode(errors="replace"))
 
 
-def main_line(tree: Any) -> list[Node]:
+def main_line(tree: Tree) -> list[Node]:
     """The nodes, taking the first branch at every fork."""
     return list(sgf_grammar.main_sequence_iter(tree))
+
+
+def is_go(node: Node) -> bool:
+    return text_of(node, "GM") in ("", "1")
 
 
 def text_of(node: Node, name: str) -> str:
     """A property's first value as one line, or "" if the node lacks it."""
     return sgf_grammar.simpletext_value(node[name][0]).decode().strip() if name in node else ""
+
+
+def comment_of(node: Node) -> str:
+    return sgf_grammar.text_value(node["C"][0]).decode().strip() if "C" in node else ""

@@ -20,6 +20,10 @@ def sgf_point(vertex: str, size: int) -> str:
     return chr(ord("a") + column) + chr(ord("a") + size - 1 - row)
 
 
+def sgf_text(text: str) -> bytes:
+    return sgf_grammar.escape_text(text.encode(errors="replace"))
+
+
 def format_game(game: Game, information: Mapping[str, str] | None = None) -> str:
     """The record, for saving as UTF-8. `information` adds root properties, such as PB or RE."""
     size, start, rules = game.size, game.start, game.rules.name
@@ -34,10 +38,7 @@ def format_game(game: Game, information: Mapping[str, str] | None = None) -> str
         **({"HA": str(game.handicap)} if game.handicap >= 2 else {}),
         **(information or {}),
     }
-    root = "".join(
-        f"{name}[{sgf_grammar.escape_text(text.encode(errors='replace')).decode()}]"
-        for name, text in texts.items()
-    )
+    root = "".join(f"{name}[{sgf_text(text).decode()}]" for name, text in texts.items())
     for name, stones in (("AB", start.black), ("AW", start.white)):
         if stones:
             root += name + "".join(f"[{sgf_point(vertex, size)}]" for vertex in stones)

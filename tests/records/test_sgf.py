@@ -8,6 +8,7 @@ from sgfmill import sgf, sgf_moves
 from gopher import Game
 from gopher.board.notation import VERTICES
 from gopher.records.collection import read_collection
+from gopher.records.encoding import decode
 from gopher.records.reading import load_game
 from gopher.records.writing import format_game
 from tests.helpers import ROOT, SHARED, needs_shared, random_game
@@ -227,3 +228,8 @@ def test_the_shared_records():
                 len(game.stones("w")),
             )
             assert found == tuple(map(float, expected)), row["file"]
+
+
+def test_a_character_cut_in_half_spoils_no_other():
+    data = "(;PB[이창호]PW[조훈현".encode()[:-1] + b"];B[pd])"
+    assert decode(data) == "(;PB[이창호]PW[조훈\ufffd];B[pd])"
