@@ -57,6 +57,7 @@ from gopher.policy import POLICIES
     help="Time the search with this network, not with rollouts.",
 )
 @click.option("--backups", is_flag=True, help="Compare the backups, not policies and threads.")
+@click.option("--waits", is_flag=True, help="Time every feature through every interface instead.")
 @click.option("--signature", is_flag=True, help="Print only the signature.")
 def bench(
     sizes: tuple[int, ...],
@@ -67,6 +68,7 @@ def bench(
     playouts: int | None,
     network: Path | None,
     backups: bool,
+    waits: bool,
     signature: bool,
 ) -> None:
     """Measure speed, and print the search's signature."""
@@ -77,7 +79,12 @@ def bench(
     if backups and network:
         raise ValueError("--backups times rollouts, and does not go with --network")
     sizes, policies = sizes or (9, 13, 19), policies or POLICIES
-    if not signature:
+    if waits:
+        from gopher.lab.waits import wait_table
+
+        for line in wait_table():
+            click.echo(line)
+    elif not signature:
         counts = threads or tuple(sorted({1, available_cores()}))
         table = speed.search_table(sizes, policies, counts, seconds)
         ours = {name: ["--rollout", name] for name in policies}

@@ -14,6 +14,7 @@ import numpy as np
 from gopher.board.game import Game
 from gopher.board.layout import BOARD
 from gopher.engine.engine import Engine
+from gopher.engine.thinker import MULTIPLICATIONS
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
 from gopher.policy.learned import learned_gammas
@@ -23,6 +24,7 @@ from gopher.search import BACKUPS
 from gopher.search.constants import Tuning
 
 ROUNDS = 5  # each figure is the median of so many
+FEWEST_EVALUATIONS = 20  # in a round, however large the network
 TURN = 0.05  # seconds
 STAGES = {"opening": 0.03, "middle": 0.35}  # moves played, for each point
 
@@ -95,10 +97,11 @@ def network_table(
         network = engine.network()
         assert network
         rates, shares = [], []
+        slot = max(seconds / ROUNDS, FEWEST_EVALUATIONS * network.cost / MULTIPLICATIONS, 0.001)
         for seed in range(ROUNDS):
             engine.game = sample_game(size, STAGES["middle"], seed)
             began, before = time.perf_counter(), network.seconds
-            visits = engine.analyze(seconds=max(seconds / ROUNDS, 0.001)).visits
+            visits = engine.analyze(seconds=slot).visits
             elapsed = time.perf_counter() - began
             rates.append(visits / elapsed)
             shares.append(1 - (network.seconds - before) / (elapsed * count))

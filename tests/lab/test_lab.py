@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from gopher.lab import planners
+from gopher.lab import planners, waits
 from gopher.lab.comparison import uct
 from gopher.lab.planners import Simulator, value_iteration
 from gopher.lab.world import new_world
@@ -82,3 +82,9 @@ def test_the_tables_and_the_plot(tmp_path):
     assert done.stdout.count("+/-") == 8
     assert "max-gamma is worse than mean" in done.stdout
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("interface", [waits.Piped, waits.Direct])
+def test_waits_are_measured_through_either_interface(interface, tmp_path):
+    for measure, count in ((waits.play_and_undo, 20), (waits.first_analysis, 20)):
+        assert 0 < measure(interface, tmp_path, count) < 120
