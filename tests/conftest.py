@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from gopher.engine import warmup
@@ -33,3 +35,24 @@ def gtp(running_gopher):
 @pytest.fixture(scope="session")
 def toy_file(tmp_path_factory):
     return Toy().save(tmp_path_factory.mktemp("networks") / "toy.bin.gz")
+
+
+@pytest.fixture
+def browse():
+    """Opens a file in Chromium. A script's error, a dialog or a failed request fails the test."""
+    playwright = pytest.importorskip("playwright.sync_api")
+    if not shutil.which("chromium"):
+        pytest.skip("chromium is not installed")
+    trouble = []
+    with playwright.sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        for event in ("pageerror", "dialog", "requestfailed"):
+            page.on(event, lambda what: trouble.append(what))
+
+        def open_file(path, width=1200):
+            page.set_viewport_size({"width": width, "height": 800})
+            page.goto(path.as_uri())
+            return page
+
+        yield open_file
+    assert trouble == []

@@ -1,5 +1,6 @@
 """What the commands' options share: the engine's settings, and some types."""
 
+from collections.abc import Collection
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -14,9 +15,11 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 SIZE = click.IntRange(MIN_SIZE, MAX_SIZE)
 
 
-def engine_options() -> list[click.Parameter]:
+def engine_options(without: Collection[str] = ()) -> list[click.Parameter]:
     options: list[click.Parameter] = []
     for setting in fields(Settings):
+        if setting.name in without:
+            continue
         spec = SPECS[setting.name]
         options.append(
             click.Option(

@@ -17,7 +17,7 @@ from gtp.commands import Session, all_commands
 from gtp.engine import Engine
 from gtp.server import Server
 
-SUBCOMMANDS = ("match", "selfplay", "tournament", "tune", "book", "train", "lab", "bench")
+SUBCOMMANDS = ("review", "match", "selfplay", "tournament", "tune", "book", "train", "lab", "bench")
 GREETING = f"""\
 gopher {__version__} is waiting for GTP commands, such as:
   boardsize 9    play black E5    genmove white    showboard    list_commands    quit

@@ -1,6 +1,21 @@
 "use strict";
 
 const COLUMNS = "ABCDEFGHJKLMNOPQRST";
+const byId = (id) => document.getElementById(id);
+const slider = byId("move");
+
+// The slider, the buttons and their keys all call `goTo`. `more` gives other keys their actions.
+function bindControls(goTo, more = {}) {
+  const by = (moves) => () => goTo(Number(slider.value) + moves);
+  const actions = { ArrowLeft: by(-1), ArrowRight: by(1), Home: by(-1e6), End: by(1e6), ...more };
+  for (const button of document.querySelectorAll("[data-key]")) button.onclick = actions[button.dataset.key];
+  document.onkeydown = (event) => {
+    if (!(event.key in actions) || event.target.type === "search" || event.altKey || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    actions[event.key]();
+  };
+  slider.oninput = () => goTo(Number(slider.value));
+}
 
 // A board drawn in an <svg>, which steps through the moves of one game.
 class BoardViewer {
@@ -28,6 +43,10 @@ class BoardViewer {
 
   point(vertex) {
     return (this.size - Number(vertex.slice(1))) * this.size + COLUMNS.indexOf(vertex[0]);
+  }
+
+  centre(point) {
+    return [point % this.size, Math.floor(point / this.size)];
   }
 
   neighbours(point) {
@@ -63,9 +82,39 @@ class BoardViewer {
     const faint = new Set(dead.map((vertex) => this.point(vertex)));
     this.layer.replaceChildren();
     for (const [point, color] of stones) {
-      const at = { cx: point % this.size, cy: Math.floor(point / this.size) };
-      this.draw(this.layer, "circle", { ...at, r: 0.47, class: color + (faint.has(point) ? " dead" : "") });
-      if (point === last) this.draw(this.layer, "circle", { ...at, r: 0.15, class: "last" });
+      const [cx, cy] = this.centre(point);
+      this.draw(this.layer, "circle", { cx, cy, r: 0.47, class: color + (faint.has(point) ? " dead" : "") });
+      if (point === last) this.draw(this.layer, "circle", { cx, cy, r: 0.15, class: "last" });
     }
+    this.stones = stones;
+  }
+
+  // The rest draw over what `show` drew, until it is next called.
+
+  ring(vertex) {
+    const [cx, cy] = this.centre(this.point(vertex));
+    this.draw(this.layer, "circle", { cx, cy, r: 0.4, class: "better" });
+  }
+
+  // Number the stones of these moves that are still on the board.
+  number(moves) {
+    const numbers = new Map(moves.map(([, vertex], i) => [this.point(vertex), i + 1]));
+    this.layer.querySelector(".last")?.remove();
+    for (const [point, number] of numbers) {
+      if (!this.stones.has(point)) continue;
+      const [x, y] = this.centre(point);
+      this.draw(this.layer, "text", { x, y, class: `on-${this.stones.get(point)}` }).textContent = number;
+    }
+  }
+
+  // `ownership` is by point, from -1 for White to 1 for Black. A living stone needs no mark.
+  shade(ownership) {
+    ownership.forEach((share, point) => {
+      const owner = share > 0 ? "black" : "white";
+      if (Math.abs(share) < 0.15 || this.stones.get(point) === owner) return;
+      const side = 0.55 * Math.abs(share);
+      const [x, y] = this.centre(point).map((middle) => middle - side / 2);
+      this.draw(this.layer, "rect", { x, y, width: side, height: side, class: `owned-${owner}` });
+    });
   }
 }

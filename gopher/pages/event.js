@@ -1,12 +1,10 @@
 "use strict";
 
 const PAGE = 15;
-const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const games = data.rows.map((row) => Object.fromEntries(data.fields.map((name, i) => [name, row[i]])));
 const words = (text) => text.split(" ").filter(Boolean);
 const viewer = new BoardViewer(byId("board"), data.size);
-const slider = byId("move");
 let chosen = null;
 let moves = [];
 let page = 0;
@@ -51,16 +49,7 @@ function list() {
   }
 }
 
-const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -1e6, End: 1e6 };
-const step = (key) => goTo(Number(slider.value) + STEPS[key]);
-for (const button of document.querySelectorAll("[data-key]")) button.onclick = () => step(button.dataset.key);
-document.onkeydown = (event) => {
-  if (event.key in STEPS && event.target.tagName !== "INPUT" && !event.altKey) {
-    event.preventDefault();
-    step(event.key);
-  }
-};
-slider.oninput = () => goTo(slider.value);
+bindControls(goTo);
 byId("filter").oninput = () => { page = 0; list(); };
 byId("earlier").onclick = () => { page--; list(); };
 byId("later").onclick = () => { page++; list(); };

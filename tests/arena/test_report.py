@@ -1,7 +1,3 @@
-import shutil
-
-import pytest
-
 from gopher import Game
 from tests.arena.helpers import fake, play, results_in
 
@@ -13,33 +9,24 @@ def test_names_stay_text_in_the_page(tmp_path):
     assert "<img" not in (tmp_path / "report.html").read_text()
 
 
-def test_the_report_in_a_browser(tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not shutil.which("chromium"):
-        pytest.skip("chromium is not installed")
+def test_the_report_in_a_browser(tmp_path, browse):
     capture = tmp_path / "capture.sgf"
     capture.write_text("(;SZ[7]HA[2];W[aa];B[ba];W[ab];B[bb];W[ca];B[ac])")
     play(tmp_path, fake(), fake(f"name={NAME}"), handicap=2, openings=str(capture), opening_moves=6)
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        trouble = []
-        for event in ("pageerror", "dialog", "requestfailed"):
-            page.on(event, lambda what: trouble.append(what))
-        page.goto((tmp_path / "report.html").as_uri())
-        assert NAME in page.inner_text("#standings")
+    page = browse(tmp_path / "report.html")
+    assert NAME in page.inner_text("#standings")
 
-        page.click("#games tr:nth-child(2)")
-        assert NAME in page.inner_text("#title")
-        page.keyboard.press("Home")
-        game = Game(7)
-        game.set_handicap(["C3", "E5"])
-        for vertex in results_in(tmp_path)[1]["moves"].split():
-            page.keyboard.press("ArrowRight")
-            game.play(game.to_move, vertex)
-            for color in ("black", "white"):
-                assert page.locator(f"#board .{color}").count() == len(game.stones(color))
-        assert game.prisoners("black") == 2
+    page.click("#games tr:nth-child(2)")
+    assert NAME in page.inner_text("#title")
+    page.keyboard.press("Home")
+    game = Game(7)
+    game.set_handicap(["C3", "E5"])
+    for vertex in results_in(tmp_path)[1]["moves"].split():
+        page.keyboard.press("ArrowRight")
+        game.play(game.to_move, vertex)
+        for color in ("black", "white"):
+            assert page.locator(f"#board .{color}").count() == len(game.stones(color))
+    assert game.prisoners("black") == 2
 
-        page.fill("#filter", "1")
-        assert page.locator("#games tr").count() == 1
-        assert trouble == []
+    page.fill("#filter", "1")
+    assert page.locator("#games tr").count() == 1

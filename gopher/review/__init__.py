@@ -1,0 +1,1 @@
+"""A whole game analysed: what each move lost, written back as SGF and as a page."""
