@@ -132,7 +132,8 @@ def score(interface: Interface, folder: Path, count: int) -> float:
 
 def first_analysis(interface: Interface, folder: Path, count: int) -> float:
     with ready(interface, saved(folder, long_game(count)), playouts=None, move_time=0.2) as engine:
-        return -time.perf_counter() + engine.reports()[0]
+        began = time.perf_counter()
+        return engine.reports()[0] - began
 
 
 def search(filled: float, interface: Interface, folder: Path, count: int) -> float:
@@ -209,7 +210,7 @@ CASES: list[tuple[str, str, int, Callable[[Path, int], float]]] = [
         for name, interface in (("GTP", Piped), ("Python", Direct))
     ),
     ("Build a book from {} games", "command", 1000, build_book),
-    ("Resume and report {} games", "command", 200, report),
+    ("Resume and report {} games, on 5x5", "command", 200, report),
     ("Review {} moves", "command", 25, review),
 ]
 

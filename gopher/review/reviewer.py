@@ -50,15 +50,17 @@ class Reviewer:
         first = 1 / (1 + SECOND_LOOK)  # its share of the work
         standings = self._look(_around(record.turns), 1, advance, first)
 
-        suspects = _around(v.turn for v in verdicts_on(record, standings) if v.drop >= SLIP)
+        verdicts = verdicts_on(record, standings)
+        suspects = _around(v.turn for v in verdicts if v.drop >= SLIP)
         depth = min(SECOND_LOOK * len(standings) / max(len(suspects), 1), DEEPEST)
         deep: dict[Position, Standing] = {}
         while suspects:
             deep |= self._look(suspects, depth, advance, 0 if deep else 1 - first)
+            verdicts = verdicts_on(record, standings | deep)
             # A second look can make a mistake of the move before or after, which must have one too.
-            marked = _around(v.turn for v in verdicts_on(record, standings | deep) if v.severity)
+            marked = _around(v.turn for v in verdicts if v.severity)
             suspects = [position for position in marked if position not in deep]
-        return verdicts_on(record, standings | deep)
+        return verdicts
 
     def _look(
         self,
