@@ -1,5 +1,7 @@
 """Gradient descent on a student, in steps that can be saved and taken up again."""
 
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +12,21 @@ from llvmlite.binding import get_host_cpu_features
 from gopher.archives import read_arrays, write_arrays
 from gopher.files import naming
 from gopher.net.layers import Model
+from gopher.parallel import available_cores
 from gopher.train.losses import Losses, losses_of, to_batch
 from gopher.train.student import POOLED, forward, map_weights
 
 FORMAT_VERSION = 1
-MOMENTUM, WEIGHT_DECAY = 0.9, 0.05
+MOMENTUM, WEIGHT_DECAY = 0.9, 0.03
 WARM_UP, COOL_DOWN = 0.02, 0.7  # shares of the run in which the rate rises, and falls to nothing
 AVERAGED = 0.01  # share of the run that the average of the weights remembers
 MAX_GRADIENT = 2.0
-CHECKED_AT_ONCE = 128
+CHECKED_AT_ONCE = 48
+# A step's batch is in parts, each with its own board size and symmetry. Threads that take a part
+# each are much faster than threads that share every small convolution.
+PARTS = 4
+
+Part = tuple[np.ndarray, int]  # samples, and a symmetry
 
 
 class Trainer:
@@ -29,6 +37,8 @@ class Trainer:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         halves = self.device.type == "cuda" or get_host_cpu_features().get("avx512bf16")
         self.dtype = torch.bfloat16 if halves else torch.float32
+        torch.set_num_threads(max(available_cores() // PARTS, 1))
+        self._pool = ThreadPoolExecutor(min(available_cores(), PARTS))
         self.weights: list[torch.Tensor] = []
         map_weights(self._adopt, start)
         self.average = [matrix.detach().clone() for matrix in self.weights]
@@ -51,8 +61,14 @@ class Trainer:
         batch = to_batch(samples, view, self.device, self.dtype)
         return losses_of(forward(self._model(matrices), batch.planes, batch.features), batch)
 
-    def learn(self, samples: np.ndarray, view: int) -> None:
-        self._losses(self.weights, samples, view).total().backward()
+    def _gradients(self, part: Part) -> tuple[torch.Tensor, ...]:
+        loss = self._losses(self.weights, *part).total() / PARTS
+        return torch.autograd.grad(loss, self.weights, materialize_grads=True)
+
+    def learn(self, parts: Sequence[Part]) -> None:
+        by_part = self._pool.map(self._gradients, parts)
+        for matrix, *gradients in zip(self.weights, *by_part, strict=True):
+            matrix.grad = torch.stack(gradients).sum(0)
         if not torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT).isfinite():
             raise ValueError("the training has diverged: try a lower --rate")
         done = (self.step + 0.5) / self.steps
@@ -61,7 +77,6 @@ class Trainer:
                 done / WARM_UP, 1, (1 - done) / COOL_DOWN
             )
             optimiser.step()
-            optimiser.zero_grad()
         self.step += 1
         share = 1 / max(min(AVERAGED * self.steps, self.step), 1)
         for average, matrix in zip(self.average, self.weights, strict=True):
@@ -70,8 +85,8 @@ class Trainer:
     def check(self, samples: np.ndarray) -> dict[str, float]:
         """The averaged weights' losses."""
         parts = np.array_split(samples, -(-len(samples) // CHECKED_AT_ONCE))
-        losses = [[float(x) for x in self._losses(self.average, part, 0)] for part in parts]
-        return dict(zip(Losses._fields, np.mean(losses, axis=0).tolist(), strict=True))
+        losses = self._pool.map(lambda part: self._losses(self.average, part, 0), parts)
+        return dict(zip(Losses._fields, torch.tensor(list(losses)).mean(0).tolist(), strict=True))
 
     def result(self) -> Model:
         return self._model([matrix.cpu().numpy() for matrix in self.average])
@@ -89,8 +104,8 @@ class Trainer:
         state = torch.cat([tensor.flatten().cpu() for tensor in self._state()])
         write_arrays(path, FORMAT_VERSION, step=self.step, state=state.numpy())
 
-    def load(self, path: Path, samples: np.ndarray) -> None:
-        self.learn(samples, 0)  # the optimisers make their state at the first step
+    def load(self, path: Path, parts: Sequence[Part]) -> None:
+        self.learn(parts)  # the optimisers make their state at the first step
         tensors = self._state()
         sizes = [tensor.numel() for tensor in tensors]
         with naming(path):

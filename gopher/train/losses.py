@@ -24,8 +24,9 @@ class Losses(NamedTuple):
     scores: Tensor
 
     def total(self) -> Tensor:
+        """Ownership counts most: it says where a value comes from, and so speeds up the rest."""
         return (
-            self.policy + 2 * self.soft_policy + 3 * self.value + 8 * self.ownership + self.scores
+            self.policy + 2 * self.soft_policy + 2 * self.value + 16 * self.ownership + self.scores
         )
 
 

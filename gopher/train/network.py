@@ -14,16 +14,16 @@ from gopher.net.layers import Model
 from gopher.net.loading import load_network
 from gopher.net.reading import read_model
 from gopher.parallel import available_cores, in_parallel
-from gopher.train.fitting import Trainer
+from gopher.train.fitting import PARTS, Part, Trainer
 from gopher.train.games import Track, read_games
 from gopher.train.labels import Shard, label_shard, load_shard
 from gopher.train.student import NAME, new_model
 
 FORMAT_VERSION = 1
-BATCH_POINTS = 16_000  # positions times points
-SHARDS_A_BATCH = 8
+PART_POINTS = 8_400  # positions times points
+SHARDS_A_PART = 4
 SAVE_INTERVAL = 60.0  # seconds
-CHECKS = 10  # in a run
+CHECK_INTERVAL = 5000  # steps
 
 
 class Course(NamedTuple):
@@ -99,27 +99,27 @@ def fit(
     sizes = [shard.size for shard in shards if not shard.held_out]
     lessons = {size: [s for s in shards[len(held_out) :] if s.size == size] for size in set(sizes)}
 
-    def draw(step: int) -> tuple[np.ndarray, int]:
-        random = np.random.default_rng(step)
-        size = sizes[step % len(sizes)]  # the plan interleaves them, in their shares
-        count = BATCH_POINTS // max(size, 7) ** 2 // SHARDS_A_BATCH + 1
+    def draw(number: int) -> Part:
+        random = np.random.default_rng(number)
+        size = sizes[number % len(sizes)]  # the plan interleaves them, in their shares
+        count = PART_POINTS // max(size, 7) ** 2 // SHARDS_A_PART + 1
         chosen = (
             load_shard(lessons[size][n], folder)
-            for n in random.integers(len(lessons[size]), size=SHARDS_A_BATCH)
+            for n in random.integers(len(lessons[size]), size=SHARDS_A_PART)
         )
-        parts = [samples[random.integers(len(samples), size=count)] for samples in chosen]
-        return np.concatenate(parts), int(random.integers(8))
+        drawn = [samples[random.integers(len(samples), size=count)] for samples in chosen]
+        return np.concatenate(drawn), int(random.integers(8))
 
     trainer, saved = Trainer(model, course.rate, course.steps), time.monotonic()
     named = course._replace(start=None), course.start and digest_of(course.start), shards
     checkpoint = folder / f"checkpoint-{hashlib.sha256(repr(named).encode()).hexdigest()[:12]}.npz"
     if checkpoint.exists():
-        trainer.load(checkpoint, draw(0)[0])
+        trainer.load(checkpoint, [draw(0)])
     steps = range(trainer.step, course.steps)
     for step in track(steps, "Training", len(steps)):
-        if step and step * CHECKS % course.steps < CHECKS:
+        if step % CHECK_INTERVAL == 0:
             report(step, {size: trainer.check(samples) for size, samples in held_out.items()})
-        trainer.learn(*draw(step))
+        trainer.learn([draw(PARTS * step + part) for part in range(PARTS)])
         if time.monotonic() > saved + SAVE_INTERVAL or trainer.step == course.steps:
             trainer.save(checkpoint)
             saved = time.monotonic()

@@ -66,12 +66,12 @@ def test_a_run_taken_up_from_its_checkpoint_ends_the_same(student, tmp_path):
     samples = student[2][:32]
     whole, resumed = (Trainer(new_model(1, 32, np.random.default_rng(0)), 0.004, 6) for _ in "ab")
     for step in range(6):
-        whole.learn(samples, step)
+        whole.learn([(samples, step), (samples, 0)])
         if step == 2:
             whole.save(tmp_path / "checkpoint.npz")
-    resumed.load(tmp_path / "checkpoint.npz", samples)
+    resumed.load(tmp_path / "checkpoint.npz", [(samples, 0)])
     for step in range(resumed.step, 6):
-        resumed.learn(samples, step)
+        resumed.learn([(samples, step), (samples, 0)])
     assert all(map(torch.equal, whole.average, resumed.average))
 
 
