@@ -10,6 +10,7 @@ import numpy as np
 
 from gopher.board.game import Game
 from gopher.board.layout import BLACK, EMPTY, POINTS, WHITE
+from gopher.board.moves import is_suicide
 from gopher.board.notation import PASS, VERTICES, Color
 from gopher.board.regions import spread, touching
 from gopher.engine.judgement import ROLLOUTS, Marking, Outlook, survey_position
@@ -65,7 +66,9 @@ def assess_ending(game: Game, color: Color, all_alive: bool, hurried: bool) -> E
 
 
 def _legal_moves(game: Game, color: Color, points: np.ndarray) -> list[int]:
-    return [p for p in np.flatnonzero(points).tolist() if game.is_legal(color, VERTICES[p])]
+    """Without the suicides that some rules allow."""
+    legal = (p for p in np.flatnonzero(points).tolist() if game.is_legal(color, VERTICES[p]))
+    return [point for point in legal if not is_suicide(game.board, point, color.code)]
 
 
 def _safe_moves(game: Game, color: Color, points: np.ndarray) -> list[int]:

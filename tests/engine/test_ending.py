@@ -1,9 +1,12 @@
 """Passing, resigning and scoring, through GTP."""
 
+import numpy as np
 import pytest
 
-from gopher import Engine, Game
-from gopher.board.notation import COLUMNS
+from gopher import BLACK, Engine, Game
+from gopher.board.layout import POINTS
+from gopher.board.notation import COLUMNS, parse_vertex
+from gopher.engine.ending import _captures
 from tests.helpers import (
     DEAD,
     EYES,
@@ -169,6 +172,19 @@ def test_a_game_against_itself_ends_in_passes(rules, size):
     while engine.game.passes < 2:
         engine.genmove()
         assert len(engine.game.moves) < 3 * size * size + 40, f"\n{engine.game}"
+
+
+def test_a_suicide_is_no_way_to_capture_dead_stones():
+    diagram = """
+        . . . . .
+        . X X X .
+        . O X . X
+        O O O X .
+        O X . O ."""
+    game = from_diagram(diagram, 7.5, "tromp-taylor")
+    liberties = np.arange(POINTS) == parse_vertex("C1", 5)
+    assert game.is_legal("b", "C1")
+    assert parse_vertex("C1", 5) not in _captures(game, BLACK, liberties)
 
 
 def read_labelled(path):
