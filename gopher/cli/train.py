@@ -50,10 +50,10 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 )
 @click.option("--positions", type=click.IntRange(1, 10**9), default=2_000_000, help="To label.")
 @click.option("--steps", type=click.IntRange(0, 10**9), default=60_000, help="0 only labels.")
-@click.option("--blocks", type=click.IntRange(1, 20), default=6)
-@click.option("--width", type=click.IntRange(32, 192), default=48, help="Best a multiple of 16.")
+@click.option("--blocks", type=click.IntRange(1, 20), help="[default: 6]")
+@click.option("--width", type=click.IntRange(32, 192), help="Best a multiple of 16.  [default: 64]")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
-@click.option("--from", "start", type=FILE, help="Go on from this network, in its shape.")
+@click.option("--from", "start", type=FILE, help="Go on from this network; --blocks may add some.")
 @click.option(
     "--size",
     "sizes",

@@ -17,9 +17,10 @@ from gopher.parallel import available_cores, in_parallel
 from gopher.train.fitting import PARTS, Part, Trainer
 from gopher.train.games import Track, read_games
 from gopher.train.labels import Shard, label_shard, load_shard
-from gopher.train.student import NAME, new_model
+from gopher.train.student import NAME, deepened, new_model
 
 FORMAT_VERSION = 1
+BLOCKS, WIDTH = 6, 64
 PART_POINTS = 8_400  # positions times points
 SHARDS_A_PART = 4
 SAVE_INTERVAL = 60.0  # seconds
@@ -27,11 +28,11 @@ CHECK_INTERVAL = 5000  # steps
 
 
 class Course(NamedTuple):
-    blocks: int
-    width: int
+    blocks: int | None
+    width: int | None
     steps: int
     rate: float
-    start: Path | None  # a network of gopher's to go on from, whose shape then holds
+    start: Path | None  # a network of gopher's to go on from
 
 
 def folder_seed(folder: Path, teacher: Path) -> int:
@@ -79,11 +80,17 @@ def label(
 
 
 def first_model(course: Course) -> Model:
+    random = np.random.default_rng(0)
     if course.start is None:
-        return new_model(course.blocks, course.width, np.random.default_rng(0))
+        return new_model(course.blocks or BLOCKS, course.width or WIDTH, random)
     if (model := read_model(course.start)).name != NAME:
         raise ValueError(f"{course.start}: training can go on only from a network that gopher made")
-    return model
+    blocks, width = len(model.blocks), len(model.tip.shift)
+    if (course.blocks or blocks) < blocks or (course.width or width) != width:
+        raise ValueError(
+            f"{course.start}: its {blocks} blocks of width {width} can only be added to"
+        )
+    return deepened(model, course.blocks or blocks, random)
 
 
 def fit(

@@ -79,6 +79,17 @@ def new_model(blocks: int, width: int, random: np.random.Generator) -> Model:
     return Model(NAME, first, features, list(trunk), norm(width), policy, value)
 
 
+def deepened(model: Model, blocks: int, random: np.random.Generator) -> Model:
+    """With so many blocks. The new ones add nothing yet, so the outputs stay as they were."""
+    fresh = new_model(blocks, len(model.tip.shift), random).blocks[len(model.blocks) :]
+    silent = (
+        Block(model.tip, block.stage, Conv(0 * block.closing.weights))
+        for block in fresh
+        if isinstance(block, Block)
+    )
+    return model._replace(blocks=[*model.blocks, *silent])
+
+
 def map_weights(function: Callable[[Any], Any], part: Any) -> Any:
     """A model, or part of one, with `function` applied to each array that training may change."""
     if isinstance(part, np.ndarray | Tensor):

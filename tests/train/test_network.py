@@ -4,6 +4,7 @@ import re
 import numpy as np
 import pytest
 
+from gopher import BLACK
 from gopher.net import FIGURES, LOSS, PASS_LOGIT, SCORE, WIN
 from gopher.net.loading import load_network
 from gopher.net.reading import read_model
@@ -17,7 +18,7 @@ torch = pytest.importorskip("torch", reason="the train extra is not installed")
 
 from gopher.train.fitting import Trainer  # noqa: E402
 from gopher.train.losses import losses_of, to_batch  # noqa: E402
-from gopher.train.student import forward, map_weights, new_model  # noqa: E402
+from gopher.train.student import deepened, forward, map_weights, new_model  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +45,16 @@ def test_pytorch_computes_what_the_written_file_does(student):
     ):
         np.testing.assert_allclose(ours, labelled, rtol=2e-3, atol=2e-3)
     assert losses_of(outputs, batch).total() < 1e-3
+
+
+def test_added_blocks_change_no_output(student, tmp_path):
+    path, network, _ = student
+    deeper = deepened(read_model(path), 6, np.random.default_rng(0))
+    write_model(deeper, tmp_path / "deeper.bin.gz")
+    grown = load_network(tmp_path / "deeper.bin.gz", 5, quantise=False)
+    inputs = network.inputs(random_game(random.Random(1), 5, 8), BLACK, [0])
+    assert grown.cost > 1.5 * network.cost
+    np.testing.assert_allclose(grown.run(*inputs), network.run(*inputs), atol=1e-4)
 
 
 def test_katago_reads_the_written_file(student, tmp_path):
