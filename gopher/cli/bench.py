@@ -1,5 +1,6 @@
 """`gopher bench`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -52,10 +53,11 @@ from gopher.policy import POLICIES
     help="A move, beside a peer. [default: about --seconds' worth]",
 )
 @click.option(
-    "--network",
-    type=FILE,
-    help="Time the search with this network, not with rollouts.",
+    "--evaluator",
+    type=click.Choice(["rollout", "net"]),
+    help="Time only this one. [default: both, but beside a peer rollout]",
 )
+@click.option("--network", type=FILE, help="Time this network, in place of gopher's own.")
 @click.option("--backups", is_flag=True, help="Compare the backups, not policies and threads.")
 @click.option("--waits", is_flag=True, help="Time every feature through every interface instead.")
 @click.option("--signature", is_flag=True, help="Print only the signature.")
@@ -66,6 +68,7 @@ def bench(
     seconds: float,
     peer: str | None,
     playouts: int | None,
+    evaluator: str | None,
     network: Path | None,
     backups: bool,
     waits: bool,
@@ -76,27 +79,33 @@ def bench(
 
     if peer and "{playouts}" not in peer:
         raise ValueError("the peer's command needs {playouts} where its simulations a move go")
-    if backups and network:
-        raise ValueError("--backups times rollouts, and does not go with --network")
+    by_network = network is not None or evaluator == "net"
+    by_rollouts = backups or bool(policies) or evaluator == "rollout"
+    if by_network and by_rollouts:
+        raise ValueError("--network and --evaluator net do not go with the options for rollouts")
     sizes, policies = sizes or (9, 13, 19), policies or POLICIES
     if waits:
         from gopher.lab.waits import wait_table
 
-        for line in wait_table():
-            click.echo(line)
+        _show(wait_table())
     elif not signature:
         counts = threads or tuple(sorted({1, available_cores()}))
-        table = speed.search_table(sizes, policies, counts, seconds)
-        ours = {name: ["--rollout", name] for name in policies}
-        if network:
-            table = speed.network_table(network, sizes, counts, seconds)
-            ours = {"network": ["--network", str(network)]}
-        for line in speed.backup_table(sizes, seconds) if backups else table:
-            click.echo(line)
+        if backups:
+            _show(speed.backup_table(sizes, seconds))
+        elif not by_network:
+            _show(speed.search_table(sizes, policies, counts, seconds))
+        if not by_rollouts:
+            _show(speed.network_table(network, sizes, counts, seconds))
         if peer:
-            click.echo()
+            ours = {name: ["--rollout", name] for name in policies}
+            if by_network:
+                ours = {"network": ["--network", str(network)] if network else []}
             counts = counts if "{threads}" in peer else (1,)
-            for line in peers.peer_table(peer, ours, sizes, counts, seconds, playouts):
-                click.echo(line)
-        click.echo()
+            _show(peers.peer_table(peer, ours, sizes, counts, seconds, playouts))
     click.echo(f"signature {speed.signature()}")
+
+
+def _show(table: Iterable[str]) -> None:
+    for line in table:
+        click.echo(line)
+    click.echo()

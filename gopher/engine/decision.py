@@ -4,12 +4,16 @@ import logging
 import math
 from dataclasses import replace
 
-from gopher.board.notation import VERTICES
+import numpy as np
+
+from gopher.board.notation import VERTICES, parse_vertex
+from gopher.board.rules import SIMPLE_KO, SITUATIONAL
 from gopher.book.book import Book
 from gopher.engine import warmup
 from gopher.engine.ending import assess_ending, choose, is_hopeless
 from gopher.engine.thinker import Effort, Question, Thinker
 from gopher.engine.timing import UNLIMITED, UNTIMED, Budget
+from gopher.search.search import Bar
 from gtp.engine import Watch
 
 log = logging.getLogger(__name__)
@@ -32,6 +36,7 @@ def decide(
     """A vertex, "pass" or "resign". The `clock` has been running since `asked`."""
     game, color, settings, now = question.game, question.color, thinker.settings, thinker.now
     thinker.search.halt()
+    question = leaving_cycle(question)
     deadline = asked + clock.limit - INTERPRETED_MOVE if clock else math.inf
     patience = min(asked + clock.target / 2, deadline) if clock else math.inf
 
@@ -73,6 +78,18 @@ def decide(
         work = f"{summary.simulations} simulations in {now() - asked:.2f} s"
         log.info("%s %s: %s, %s", color, move, outlook, work)
     return move
+
+
+def leaving_cycle(question: Question) -> Question:
+    """Simple ko allows a cycle without end. Once one has gone round twice, bar repetitions."""
+    game, color = question.game, question.color
+    if game.rules.ko != SIMPLE_KO or np.unique_counts(game.history).counts.max(initial=0) <= 2:
+        return question
+    strict = game.copy()
+    strict.rules = replace(game.rules, ko=SITUATIONAL)
+    repeating = set(game.legal_moves(color)) - set(strict.legal_moves(color))
+    bar = Bar(color, tuple(sorted(parse_vertex(vertex, game.size) for vertex in repeating)), 1)
+    return replace(question, bars=[*question.bars, bar])
 
 
 def plan_effort(

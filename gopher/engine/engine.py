@@ -52,6 +52,8 @@ class Engine:
         self._thinker = Thinker((settings or Settings()).changed(**options), now, Networks())
         self.settings.check_network()
         warmup.start_warmup()
+        if self.settings.uses_network:
+            warmup.start_network_warmup()
         self._book = Book.load(self.settings.book_file)
         self._rules = game.rules if game else rules_named(self.settings.rules)
         self.game = game or Game(rules=self._rules)
@@ -68,7 +70,7 @@ class Engine:
 
     def configure(self, **options: Any) -> None:
         old, new = self.settings, self.settings.changed(**options)
-        if not {"network", "evaluator", "gpu"}.isdisjoint(options):
+        if not {"network", "gpu"}.isdisjoint(options):
             new.check_network()
         if new.book_file != old.book_file:
             self._book = Book.load(new.book_file)
@@ -79,7 +81,8 @@ class Engine:
     def parameters(self) -> Iterator[Parameter]:
         rules = self.game.rules.name  # the client may have set others since
         settings = self.settings.changed(rules=rules) if rules in RULES else self.settings
-        settings = settings.changed(evaluator=settings.constants().evaluator)
+        used = settings.constants()
+        settings = settings.changed(evaluator=used.evaluator, rollout=used.rollout, rave=used.rave)
         for name, spec in SPECS.items():
             yield Parameter(key_for(name), getattr(settings, name), spec.choices)
 

@@ -15,6 +15,7 @@ from gopher.search import BACKUPS, EVALUATORS
 from gopher.search.constants import Constants, Tuning
 
 FORMAT_VERSION = 1
+OWN_NETWORK = Path(__file__).parents[1] / "data" / "network.bin.gz"
 RAVE_EXPLORATION, PLAIN_EXPLORATION, NETWORK_EXPLORATION = 0.0, 0.03, 0.36
 _WORDS = {"1": True, "true": True, "on": True, "0": False, "false": False, "off": False}
 
@@ -87,18 +88,24 @@ class Settings:
         high=5,
         metavar="C",
     )
-    rollout: str = _setting("learned", str, "The rollout policy.", choices=POLICIES, metavar="NAME")
+    rollout: str | None = _setting(
+        None, str, "The rollout policy; learned by default.", choices=POLICIES, metavar="NAME"
+    )
     evaluator: str | None = _setting(
         None,
         str,
-        "What values a leaf: by default net with --network, and otherwise rollout.",
+        "What values a leaf: net, unless --rollout or --rave/--no-rave is given with no --network.",
         choices=EVALUATORS,
         metavar="NAME",
     )
-    network: str | None = _setting(None, str, "A network in KataGo's format.", metavar="FILE")
+    network: str | None = _setting(
+        None, str, "A network in KataGo's format, in place of gopher's own.", metavar="FILE"
+    )
     quantise: bool = _setting(True, bool, "Run the network in 8-bit integers where that is safe.")
     gpu: bool = _setting(False, bool, "Run the network on ONNX Runtime's GPU provider.")
-    rave: bool = _setting(True, bool, "Rapid action value estimation, for the rollout evaluator.")
+    rave: bool | None = _setting(
+        None, bool, "Rapid action value estimation, for the rollout evaluator; on by default."
+    )
     tuning: str | None = _setting(
         None,
         str,
@@ -138,16 +145,23 @@ class Settings:
 
     @property
     def uses_network(self) -> bool:
-        return self.evaluator != "rollout" if self.evaluator else self.network is not None
+        if self.evaluator:
+            return self.evaluator != "rollout"
+        return self.network is not None or (self.rollout is None and self.rave is None)
+
+    @property
+    def network_file(self) -> str | Path:
+        return self.network or OWN_NETWORK
 
     def constants(self) -> Constants:
         """For the search, with the defaults that depend on other settings filled in."""
         evaluator = self.evaluator or ("net" if self.uses_network else "rollout")
-        usual = RAVE_EXPLORATION if self.rave else PLAIN_EXPLORATION
+        rave, rollout = self.rave is not False, self.rollout or "learned"
+        usual = RAVE_EXPLORATION if rave else PLAIN_EXPLORATION
         usual = NETWORK_EXPLORATION if self.uses_network else usual
         exploration = usual if self.exploration is None else self.exploration
         tuning = Tuning.parse(self.tuning)
-        return Constants(exploration, self.rave, self.backup, self.lambda_, tuning, evaluator)
+        return Constants(exploration, rave, self.backup, self.lambda_, tuning, evaluator, rollout)
 
     def check_network(self) -> None:
         """Refuse a network that cannot be used, as far as a quick look can tell."""
@@ -155,8 +169,6 @@ class Settings:
             from gopher.net.reading import check_model
 
             check_model(self.network)
-        elif self.uses_network:
-            raise ValueError(f"the evaluator {self.evaluator} needs a network")
         if self.gpu:
             from gopher.net.network import gpu_provider
 

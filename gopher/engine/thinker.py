@@ -120,7 +120,6 @@ class Thinker:
             question.game,
             question.color,
             settings.constants(),
-            settings.rollout,
             question.seed(settings),
             question.bars,
             question.all_alive,

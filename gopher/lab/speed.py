@@ -77,7 +77,7 @@ def backup_table(sizes: Sequence[int], seconds: float) -> Iterator[str]:
     """Many brief turns, since the differences are smaller than a machine's drift."""
     yield "Simulations a second on one thread, as a share of the mean backup's"
     yield row("size", *BACKUPS[1:])
-    engines = [Engine(threads=1, backup=backup) for backup in BACKUPS]
+    engines = [Engine(threads=1, evaluator="rollout", backup=backup) for backup in BACKUPS]
     turns = range(max(round(seconds / TURN), 1))
     for size in sizes:
         plain, *others = np.transpose(
@@ -87,7 +87,7 @@ def backup_table(sizes: Sequence[int], seconds: float) -> Iterator[str]:
 
 
 def network_table(
-    path: Path, sizes: Sequence[int], threads: Sequence[int], seconds: float
+    path: Path | None, sizes: Sequence[int], threads: Sequence[int], seconds: float
 ) -> Iterator[str]:
     yield "In the middle game: simulations a second, and the time spent outside the network"
     yield row("size", "threads", "simulations", "outside")
@@ -122,8 +122,9 @@ def sample_game(size: int, filled: float, seed: int) -> Game:
 def signature() -> str:
     """A digest of seeded searches. A change that leaves it alone has not changed the search."""
     digest = hashlib.sha256()
-    for policy in POLICIES:
-        engine = Engine(threads=1, seed=1, playouts=500, rollout=policy, resign=0, book=False)
+    for policy in (*POLICIES, None):  # the last is the network's turn
+        playouts = 500 if policy else 100
+        engine = Engine(threads=1, seed=1, playouts=playouts, rollout=policy, resign=0, book=False)
         for size, moves in ((9, 40), (19, 6)):
             engine.new_game(size)
             for _ in range(moves):

@@ -107,7 +107,7 @@ def mark_ladders(board: Board, encoder: Encoder, planes: int, is_present: bool) 
         read_ladders(board, encoder, laddered, is_present)
         encoder["keys"][key % BOARDS_KEPT] = key
     for point in range(points_end(board)):
-        encoder["marks"][point] |= planes * laddered[point]
+        encoder["marks"][point] |= planes * int(laddered[point])
 
 
 @inline

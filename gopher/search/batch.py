@@ -170,7 +170,7 @@ def gather(
         if tree.first_child[ROOT] != LEAF and not take_simulation(task):
             break
         copy_record(worker["past"], task["past"])
-        leaf, depth = batch["leaves"][batch["count"]], descend(tree, task, worker, history)
+        leaf, depth = batch["leaves"][batch["count"]], descend(tree, task, worker, history, 0)
         copy_record(leaf["path"], worker["path"])
         leaf["depth"], leaf["row"], leaf["count"] = depth, rows, 0
         node = worker["path"]["node"][depth]

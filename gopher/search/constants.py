@@ -64,3 +64,4 @@ class Constants:
     lambda_: float = 1
     tuning: Tuning = Tuning()
     evaluator: str = "rollout"
+    rollout: str = "learned"

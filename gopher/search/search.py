@@ -94,7 +94,6 @@ class Search:
         game: Game,
         color: Color,
         constants: Constants,
-        policy: str,
         seed: int | None = None,
         bars: Sequence[Bar] = (),
         all_alive: bool = False,
@@ -103,7 +102,7 @@ class Search:
         """Make the game's position the root, with `color` to move, keeping what is known of it."""
         self.stop()
         rules = (game.size, game.start, game.komi, game.handicap, game.rules, all_alive)
-        conditions = (rules, constants, policy, network, tuple(bars))
+        conditions = (rules, constants, network, tuple(bars))
         if self._conditions is None or conditions[:-1] != self._conditions[:-1]:
             self.task["salt"] = (int(self.task["salt"]) + SALT_STEP) % 2**62
         root = self._find(game, color) if conditions == self._conditions else None
@@ -112,7 +111,7 @@ class Search:
         self._set_task(game, color, constants, bars, all_alive or game.rules.all_alive)
         self._set_network(game, color, network)
         self.workers["tally"] = 0
-        self.workers["rollout"]["policy"] = POLICIES.index(policy)
+        self.workers["rollout"]["policy"] = POLICIES.index(constants.rollout)
         seeds = np.random.SeedSequence(None if seed is None else [seed, len(game.history)])
         self.workers["rollout"]["random"] = seeds.generate_state(len(self.workers), np.uint64)
         room = np.zeros(MAX_DEPTH + 1, np.int64)

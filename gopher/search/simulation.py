@@ -21,7 +21,7 @@ from gopher.search.rave import update_rave
 from gopher.search.reward import reward_of, win_of
 from gopher.search.selection import select_by_puct, select_by_uct
 from gopher.search.state import BUDGET, FULL, HALT, ROLLOUTS, RUNNING, USED, Tally, Task, Worker
-from gopher.search.tree import EXPANDING, LEAF, ROOT, Tree, clear_nodes
+from gopher.search.tree import EXPANDING, LEAF, Tree, clear_nodes
 
 PASS_LOSSES = 30.0  # a pass gets no RAVE samples, so these stand in for them
 
@@ -93,15 +93,18 @@ def expand(tree: Tree, task: Task, worker: Worker, history: Int64s, node: int, d
 
 
 @inline
-def descend(tree: Tree, task: Task, worker: Worker, history: Int64s) -> int:
-    """Walk from the root to a leaf, playing the moves, and return the leaf's depth."""
+def goes_on(worker: Worker, depth: int) -> bool:
+    return worker["board"]["passes"] < 2 and depth < MAX_DEPTH
+
+
+@kernel
+def descend(tree: Tree, task: Task, worker: Worker, history: Int64s, depth: int) -> int:
+    """Walk from the path's node at `depth` to a leaf, playing the moves, and return its depth."""
     board, path = worker["board"], worker["path"]
-    copy_record(board, task["board"])
-    node, depth, ripe = ROOT, 0, task["tuning"]["expand_visits"]
-    by_rollouts = task["evaluator"] == ROLLOUTS
-    while board["passes"] < 2 and depth < MAX_DEPTH:
-        if by_rollouts and tree.first_child[node] == LEAF and tree.visits[node] >= ripe:
-            expand(tree, task, worker, history, node, depth)
+    if depth == 0:
+        copy_record(board, task["board"])
+    node, by_rollouts = int(path["node"][depth]), task["evaluator"] == ROLLOUTS
+    while goes_on(worker, depth):
         first = acquire(tree.first_child, node)
         if first <= LEAF:
             break
@@ -194,7 +197,11 @@ def simulate(tree: Tree, task: Task, worker: Worker, history: Int64s) -> None:
     """Run simulations until the budget is spent or the task is halted. The root has children."""
     tally, rollout, black = worker["tally"], worker["rollout"], task["board"]["to_move"] == BLACK
     while take_simulation(task):
-        depth = descend(tree, task, worker, history)
+        depth = descend(tree, task, worker, history, 0)
+        leaf = worker["path"]["node"][depth]
+        if goes_on(worker, depth) and tree.visits[leaf] >= task["tuning"]["expand_visits"]:
+            expand(tree, task, worker, history, leaf, depth)
+            depth = descend(tree, task, worker, history, depth)
         lead = play_out(task, worker, depth)
         count_result(tally, depth, win_of(lead), lead, 0.0)
         for point in range(points_end(task["board"])):

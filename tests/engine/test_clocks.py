@@ -21,6 +21,7 @@ def seconds_for_a_move(engine_setup, **options):
     """Each look at the engine's clock moves it on by 0.02 s."""
     ticks = itertools.count()
     engine = Engine(SEARCHING, game=Game(19), now=lambda: 0.02 * next(ticks), **options)
+    engine.network()  # waiting for it would wind the clock
     engine_setup(engine)
     started = next(ticks)
     assert engine.genmove("b") not in ("pass", "resign")

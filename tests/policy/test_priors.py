@@ -11,7 +11,9 @@ from tests.helpers import parse_info, play_all, random_game, run_gopher
 
 
 def priors(game, color=None):
-    analysis = Engine(game=game, threads=1, memory=1).analyze(color, playouts=0)
+    analysis = Engine(game=game, evaluator="rollout", threads=1, memory=1).analyze(
+        color, playouts=0
+    )
     return {candidate.move: candidate.prior for candidate in analysis.candidates}
 
 
@@ -39,13 +41,15 @@ def test_running_from_atari_depends_on_the_ladder():
     assert free > 5 * caught
 
 
-def test_interpreted_kernels_give_the_same_priors(tmp_path):
-    """They stand in while the first run compiles."""
+@pytest.mark.parametrize("evaluator", ["rollout", "net"])
+def test_interpreted_kernels_give_the_same_priors(evaluator, tmp_path):
+    """They stand in while the first run compiles, and when debugging."""
     game = random_game(random.Random(4), 9, 70)
     (tmp_path / "game.sgf").write_text(format_game(game))
     script = f"loadsgf {tmp_path / 'game.sgf'}\nkata-genmove_analyze minmoves 99\n"
+    options = ["--evaluator", evaluator, "--playouts", 0, "--threads", 1, "--seed", 1]
     compiled, interpreted = (
-        run_gopher("--playouts", 0, "--threads", 1, script=script, env=os.environ | variables)
+        run_gopher(*options, script=script, env=os.environ | variables)
         for variables in ({}, {"NUMBA_DISABLE_JIT": "1"})
     )
     found, expected = (

@@ -56,7 +56,7 @@ def test_a_full_tree_is_pruned_under_every_backup(backup, networks):
 def test_a_halt_takes_back_the_batch_under_way(networks):
     search = Search(3, 32)
     for _ in range(20):
-        search.prepare(Game(7), BLACK, NET, "light", network=networks[7])
+        search.prepare(Game(7), BLACK, NET, network=networks[7])
         search.start()
         while search.simulations < 20:
             search.wait(0.001)

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,7 +16,7 @@ CONSTANTS = Constants(exploration=0.0, rave=True)
 
 
 def run(search, game, simulations, constants=CONSTANTS, policy="tactical", **more):
-    search.prepare(game, game.to_move, constants, policy, seed=1, **more)
+    search.prepare(game, game.to_move, replace(constants, rollout=policy), seed=1, **more)
     search.start(simulations)
     search.wait()
     return search.summary(variations=400)
@@ -86,7 +87,7 @@ def test_the_tree_is_dropped_when_it_no_longer_applies(change):
 
 def test_a_search_stops_on_request():
     search = Search(2, 32)
-    search.prepare(Game(9), BLACK, CONSTANTS, "light")
+    search.prepare(Game(9), BLACK, CONSTANTS)
     search.start()
     while search.simulations < 100:
         assert not search.wait(0.001)
