@@ -29,30 +29,23 @@ class _Loading(threading.Thread):
         try:
             from gopher.net.loading import load_network  # only now is ONNX Runtime needed
 
-            # On a first run, the conversion goes on while the searches are being compiled.
-            self._wait(lambda: warmup.can_convert() or self._has_kernels())
-            network = load_network(
-                settings.network_file,
-                self.size,
-                settings.quantise,
-                settings.gpu,
-                settings.thread_count,
-                self._heed,
+            while self._kernels.is_alive() or not warmup.is_ready():
+                self._heed()
+                time.sleep(0.005)
+            self.result.set_result(
+                load_network(
+                    settings.network_file,
+                    self.size,
+                    settings.quantise,
+                    settings.gpu,
+                    settings.thread_count,
+                    self._heed,
+                )
             )
-            self._wait(self._has_kernels)
-            self.result.set_result(network)
         except Exception as error:
             self.result.set_exception(error)
         finally:
             atexit.unregister(self._end)
-
-    def _has_kernels(self) -> bool:
-        return warmup.is_ready() and not self._kernels.is_alive()
-
-    def _wait(self, is_done: Callable[[], bool]) -> None:
-        while not is_done():
-            self._heed()
-            time.sleep(0.005)
 
     def _heed(self) -> None:
         if self.cancelled:

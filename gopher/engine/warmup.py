@@ -49,11 +49,6 @@ def is_ready(entry: Any = simulate) -> bool:
     return entry.machine_code is not None or not Entry.interpreting.is_set()
 
 
-def can_convert() -> bool:
-    """Whether the games that calibrate a network would run as machine code."""
-    return all(cast(Entry, entry).machine_code for entry in (*_RULES, encode, write_inputs))
-
-
 def wait_until_ready(entry: Any = simulate, stop: Callable[[], bool] = lambda: False) -> bool:
     """False if `stop` came first."""
     while not is_ready(entry) and not stop():
