@@ -6,15 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from gopher.board.notation import VERTICES, parse_vertex
+from gopher.board.notation import VERTICES
 from gopher.board.rules import SIMPLE_KO, SITUATIONAL
 from gopher.book.book import Book
 from gopher.engine import warmup
+from gopher.engine.analysis import bars_for
 from gopher.engine.ending import assess_ending, choose, is_hopeless
 from gopher.engine.thinker import Effort, Question, Thinker
 from gopher.engine.timing import UNLIMITED, UNTIMED, Budget
-from gopher.search.search import Bar
-from gtp.engine import Watch
+from gtp.engine import Restriction, Watch
 
 log = logging.getLogger(__name__)
 
@@ -88,8 +88,8 @@ def leaving_cycle(question: Question) -> Question:
     strict = game.copy()
     strict.rules = replace(game.rules, ko=SITUATIONAL)
     repeating = set(game.legal_moves(color)) - set(strict.legal_moves(color))
-    bar = Bar(color, tuple(sorted(parse_vertex(vertex, game.size) for vertex in repeating)), 1)
-    return replace(question, bars=[*question.bars, bar])
+    bars = bars_for([Restriction(color, list(repeating), depth=1)], game.size)
+    return replace(question, bars=[*question.bars, *bars])
 
 
 def plan_effort(
