@@ -11,13 +11,16 @@ from llvmlite.binding import get_host_cpu_features
 
 from gopher.archives import read_arrays, write_arrays
 from gopher.files import naming
-from gopher.net.layers import Model
+from gopher.net.layers import Block, Model
 from gopher.parallel import available_cores
 from gopher.train.losses import Losses, losses_of, to_batch
 from gopher.train.student import POOLED, forward, map_weights
 
 FORMAT_VERSION = 1
 MOMENTUM, WEIGHT_DECAY = 0.9, 0.03
+# Factors on the rate, and so on how large the weights grow. With no normalisation, blocks whose
+# closing layers grew like the rest would each drown the trunk, and depth would gain nothing.
+CLOSING_PACE, OUTER_PACE = 0.18, 2.0  # the second is for the layers outside the blocks
 WARM_UP, COOL_DOWN = 0.02, 0.7  # shares of the run in which the rate rises, and falls to nothing
 AVERAGED = 0.01  # share of the run that the average of the weights remembers
 MAX_GRADIENT = 2.0
@@ -27,6 +30,12 @@ CHECKED_AT_ONCE = 48
 PARTS = 4
 
 Part = tuple[np.ndarray, int]  # samples, and a symmetry
+
+
+def _arrays_of(part: Any) -> list[np.ndarray]:
+    arrays: list[np.ndarray] = []
+    map_weights(arrays.append, part)
+    return arrays
 
 
 class Trainer:
@@ -39,19 +48,25 @@ class Trainer:
         self.dtype = torch.bfloat16 if halves else torch.float32
         torch.set_num_threads(max(available_cores() // PARTS, 1))
         self._pool = ThreadPoolExecutor(min(available_cores(), PARTS))
-        self.weights: list[torch.Tensor] = []
-        map_weights(self._adopt, start)
+        arrays = _arrays_of(start)
+        self.weights = [self._matrix(array) for array in arrays]
         self.average = [matrix.detach().clone() for matrix in self.weights]
-        inner = [matrix for matrix in self.weights if min(matrix.shape) >= POOLED]
+        paces = {id(array): 1.0 for array in _arrays_of(start.blocks)}
+        paces |= {id(b.closing.weights): CLOSING_PACE for b in start.blocks if isinstance(b, Block)}
+        inner = [
+            {"params": [matrix], "pace": pace, "weight_decay": WEIGHT_DECAY / pace}
+            for array, matrix in zip(arrays, self.weights, strict=True)
+            if min(matrix.shape) >= POOLED and (pace := paces.get(id(array), OUTER_PACE))
+        ]
         others = [matrix for matrix in self.weights if min(matrix.shape) < POOLED]
         self.optimisers = (
-            torch.optim.Muon(inner, 0, WEIGHT_DECAY, MOMENTUM, adjust_lr_fn="match_rms_adamw"),
+            torch.optim.Muon(inner, 0, momentum=MOMENTUM, adjust_lr_fn="match_rms_adamw"),
             torch.optim.AdamW(others, 0, (MOMENTUM, 0.99), weight_decay=0, fused=True),
         )
 
-    def _adopt(self, array: np.ndarray) -> None:
+    def _matrix(self, array: np.ndarray) -> torch.Tensor:
         matrix = torch.tensor(array, dtype=torch.float32, device=self.device)
-        self.weights.append(matrix.reshape(-1, array.shape[-1]).requires_grad_())
+        return matrix.reshape(-1, array.shape[-1]).requires_grad_()
 
     def _model(self, matrices: list[Any]) -> Any:
         remaining = iter(matrices)
@@ -72,10 +87,10 @@ class Trainer:
         if not torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT).isfinite():
             raise ValueError("the training has diverged: try a lower --rate")
         done = (self.step + 0.5) / self.steps
+        rate = self.rate * min(done / WARM_UP, 1, (1 - done) / COOL_DOWN)
         for optimiser in self.optimisers:
-            optimiser.param_groups[0]["lr"] = self.rate * min(
-                done / WARM_UP, 1, (1 - done) / COOL_DOWN
-            )
+            for group in optimiser.param_groups:
+                group["lr"] = group.get("pace", 1) * rate
             optimiser.step()
         self.step += 1
         share = 1 / max(min(AVERAGED * self.steps, self.step), 1)
