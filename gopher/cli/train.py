@@ -50,7 +50,7 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 )
 @click.option("--positions", type=click.IntRange(1, 10**9), default=2_000_000, help="To label.")
 @click.option("--steps", type=click.IntRange(0, 10**9), default=60_000, help="0 only labels.")
-@click.option("--blocks", type=click.IntRange(1, 20), help="[default: 6]")
+@click.option("--blocks", type=click.IntRange(1, 20), help="[default: 10]")
 @click.option("--width", type=click.IntRange(32, 192), help="Best a multiple of 16.  [default: 64]")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
 @click.option("--from", "start", type=FILE, help="Go on from this network; --blocks may add some.")
@@ -80,7 +80,7 @@ def network(
     from gopher.files import check_writable, claiming
     from gopher.net.writing import write_model
     from gopher.train.labels import SHARES, plan_shards
-    from gopher.train.network import Course, first_model, fit, label
+    from gopher.train.network import Course, first_model, fit, label, write_plan
 
     course = Course(**options)
     Settings(network=str(teacher), gpu=gpu).check_network()
@@ -90,7 +90,8 @@ def network(
         label(shards, teacher, records, work, gpu, progress.follow, progress.warn)
         if course.steps:
             write_model(fit(model, course, shards, work, progress.follow, _report), out)
-            click.echo(f"written to {out}")
+            click.echo(f"written to {out}; calibrating it for int8")
+            click.echo(write_plan(out, [shard.size for shard in shards if shard.held_out]))
 
 
 def _report(step: int, losses: Mapping[int, Mapping[str, float]]) -> None:

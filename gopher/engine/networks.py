@@ -1,10 +1,11 @@
 """Getting a network ready for a board size without keeping anyone waiting."""
 
 import atexit
+import subprocess
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import CancelledError, Future
+from concurrent.futures import Future
 from typing import TYPE_CHECKING
 
 from gopher.engine import warmup
@@ -19,7 +20,8 @@ class _Loading(threading.Thread):
         super().__init__(name="network-loader", daemon=True)
         self.settings, self.size = settings, size
         self.result: Future[Network] = Future()
-        self.cancelled = False
+        self._cancelled = False
+        self._converter: subprocess.Popen[bytes] | None = None
         self._kernels = warmup.start_network_warmup()
         atexit.register(self._end)
         self.start()
@@ -29,31 +31,35 @@ class _Loading(threading.Thread):
         try:
             from gopher.net.loading import load_network  # only now is ONNX Runtime needed
 
-            while self._kernels.is_alive() or not warmup.is_ready():
-                self._heed()
-                time.sleep(0.005)
-            self.result.set_result(
-                load_network(
-                    settings.network_file,
-                    self.size,
-                    settings.quantise,
-                    settings.gpu,
-                    settings.thread_count,
-                    self._heed,
-                )
+            network = load_network(
+                settings.network_file,
+                self.size,
+                settings.quantise,
+                settings.gpu,
+                settings.thread_count,
+                self._adopt,
             )
+            while not self._cancelled and (self._kernels.is_alive() or not warmup.is_ready()):
+                time.sleep(0.005)
+            self.result.set_result(network)
         except Exception as error:
             self.result.set_exception(error)
         finally:
             atexit.unregister(self._end)
 
-    def _heed(self) -> None:
-        if self.cancelled:
-            raise CancelledError
+    def _adopt(self, converter: subprocess.Popen[bytes]) -> None:
+        self._converter = converter
+        if self._cancelled:
+            self.cancel()
+
+    def cancel(self) -> None:
+        self._cancelled = True
+        if self._converter:
+            self._converter.kill()
 
     def _end(self) -> None:
         """ONNX Runtime must not be running while the interpreter exits."""
-        self.cancelled = True
+        self.cancel()
         self.join()
 
 
@@ -69,7 +75,7 @@ class Networks:
         wanted = settings.uses_network and (settings.network, settings.quantise, settings.gpu, size)
         if wanted != self._wanted:
             if self._loading:
-                self._loading.cancelled = True
+                self._loading.cancel()
             self._wanted, self._loading = wanted, _Loading(settings, size) if wanted else None
 
     def get(self, settings: Settings, size: int, stop: Callable[[], bool]) -> "Network | None":

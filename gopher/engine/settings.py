@@ -156,7 +156,7 @@ class Settings:
     def constants(self) -> Constants:
         """For the search, with the defaults that depend on other settings filled in."""
         evaluator = self.evaluator or ("net" if self.uses_network else "rollout")
-        rave, rollout = self.rave is not False, self.rollout or "learned"
+        rave, rollout = self.rave is not False, self.rollout or Constants.rollout
         usual = RAVE_EXPLORATION if rave else PLAIN_EXPLORATION
         usual = NETWORK_EXPLORATION if self.uses_network else usual
         exploration = usual if self.exploration is None else self.exploration

@@ -6,7 +6,6 @@ the GIL out of this one. Meanwhile the rules and priors run as plain Python.
 
 import atexit
 import logging
-import os
 import subprocess
 import sys
 import threading
@@ -18,10 +17,9 @@ from typing import Any, cast
 from gopher.board import referee
 from gopher.board.scoring import count_area
 from gopher.book.positions import position_key
-from gopher.jit.cache import FOLDER_VARIABLE, cache_root
+from gopher.jit.cache import cache_root, start_sharing_cache
 from gopher.jit.kernel import Entry
 from gopher.net.inputs import encode, write_inputs
-from gopher.net.outputs import read_outputs
 from gopher.policy.survey import run_survey
 from gopher.search import tree
 from gopher.search.batch import gather, scatter
@@ -34,7 +32,7 @@ _RULES = (referee.judge_move, referee.make_move, referee.set_stones, count_area)
 REFEREE = cast(list[Entry], [run_survey, *_RULES])
 GROUPS: dict[str, list[Any]] = {
     "search": [*REFEREE, position_key, tree.list_parents, tree.slide, expand, simulate],
-    "network": [encode, write_inputs, read_outputs, gather, scatter],
+    "network": [encode, write_inputs, gather, scatter],
 }
 
 
@@ -69,7 +67,8 @@ class _Loader(threading.Thread):
     def run(self) -> None:
         try:
             if not all(entry.is_cached() for entry in GROUPS[self.group]):
-                self._compiler = _start_compiler(self.group)
+                log.info("compiling the %s's code, on the first run only", self.group)
+                self._compiler = start_sharing_cache(__name__, self.group)
             for entry in GROUPS[self.group]:
                 if self._compiler and self._compiler.stdout and not self._cancelled:
                     self._compiler.stdout.readline()
@@ -91,18 +90,6 @@ class _Loader(threading.Thread):
         if self._compiler:
             self._compiler.kill()
         self.join()
-
-
-def _start_compiler(group: str) -> subprocess.Popen[bytes]:
-    log.info("compiling the %s's code, on the first run only", group)
-    variables = {FOLDER_VARIABLE: str(cache_root()), "PYTHONPATH": os.pathsep.join(sys.path)}
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, group],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | variables,
-    )
 
 
 @cache

@@ -4,6 +4,7 @@ import atexit
 import hashlib
 import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from functools import cache
@@ -27,6 +28,18 @@ def cache_root() -> Path:
         root = Path(tempfile.mkdtemp(prefix="gopher-"))
         atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root
+
+
+def start_sharing_cache(module: str, *arguments: object) -> subprocess.Popen[bytes]:
+    """Run one of gopher's modules in another process, with its output piped."""
+    variables = {FOLDER_VARIABLE: str(cache_root()), "PYTHONPATH": os.pathsep.join(sys.path)}
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *map(str, arguments)],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=os.environ | variables,
+    )
 
 
 @cache

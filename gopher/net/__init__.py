@@ -8,6 +8,8 @@ import os
 # Otherwise ONNX Runtime reports to its makers over the network, from the moment it is imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+CONVERTER = 1  # raise it with any change to the graphs, and remake the shipped plan
+
 PLANES = 20  # of KataGo's 22; the last two are set only in a clean-up phase that gopher lacks
 GLOBALS = 19
 

@@ -12,7 +12,7 @@ from gopher.net.graph import Forward
 from gopher.net.inputs import BANNED, ENEMY, OWN
 from gopher.net.layers import Model
 from gopher.net.network import Network
-from gopher.net.operators import Plan
+from gopher.net.plans import Plan
 from gopher.net.quantising import Extent
 from gopher.net.sampling import draw_move, policy_of
 

@@ -1,24 +1,40 @@
 """From a model to the fastest graph that is still faithful to it, on this processor."""
 
 from collections.abc import Callable, Collection
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 from onnx import TensorProto
 
 from gopher.board.game import Game
+from gopher.files import naming
 from gopher.net.calibration import Errors, calibrate, check_finite, errors_of
 from gopher.net.graph import Forward
 from gopher.net.layers import Conv, Model
 from gopher.net.network import Network, new_session
-from gopher.net.operators import Graph, Plan, Signal
-from gopher.net.quantising import TOP, Extent
+from gopher.net.operators import Graph, Signal
+from gopher.net.plans import Plan, load_plan
+from gopher.net.quantising import TOP, Extent, merged
+from gopher.net.reading import read_model
 
 # Somewhat under the 0.015 that should hold on positions that the check never saw.
 TOLERANCE = Errors(winrate=0.012, divergence=0.01)
 GROUPS = 8  # of convolutions, which go back to float one at a time
 NARROWEST = 8  # output channels; integers gain nothing below that
 
-Report = Callable[[str, float], None]  # a step, and the share of it that is done
+Report = Callable[[str, float | None], None]  # a step and the share of it that is done, or news
+
+
+def convert(path: Path, size: int, quantise: bool, threads: int, report: Report) -> bytes:
+    model = read_model(path)
+    if quantise and (plan := load_plan(path)):
+        return Forward(model, size, plan._replace(top_weight=top_weight())).serialised()
+    report("on its first use only", None)
+    with naming(path):
+        if not quantise:
+            return float_graph(model, size)
+        return Forward(model, size, find_plan(model, [size], threads, report)).serialised()
 
 
 def float_graph(model: Model, size: int) -> bytes:
@@ -40,33 +56,41 @@ def top_weight() -> int:
     return 127 if result.max() > 0.9 * TOP else 64
 
 
-def integer_graph(model: Model, size: int, threads: int, report: Report) -> tuple[bytes, str]:
-    """The graph, and a line on how close it is."""
-    extents, checks = calibrate(model, size, threads, lambda done: report("calibrating", done))
+def find_plan(model: Model, sizes: Collection[int], threads: int, report: Report) -> Plan:
+    """One that is faithful on all these sizes."""
+    seen, checks = zip(
+        *(calibrate(model, size, threads, partial(report, "calibrating")) for size in sizes),
+        strict=True,
+    )
+    extents = {
+        n: (merged([one[n][0] for one in seen]), merged([one[n][1] for one in seen]))
+        for n in seen[0]
+    }
     wide = [number for number, (_, after) in extents.items() if len(after.low) >= NARROWEST]
     top = top_weight()
 
-    def attempt(
-        floats: Collection[int], step: str, by_channel: bool = True
-    ) -> tuple[bytes, Errors]:
-        chosen = {number: extents[number] for number in wide if number not in floats}
-        graph = Forward(model, size, Plan(chosen, top, by_channel)).serialised()
-        return graph, errors_of(Network(graph, threads), checks, lambda done: report(step, done))
+    def attempt(floats: Collection[int], step: str, by_channel: bool = True) -> tuple[Plan, Errors]:
+        plan = Plan({n: extents[n] for n in wide if n not in floats}, top, by_channel)
+        networks = (Network(Forward(model, size, plan).serialised(), threads) for size in sizes)
+        errors = list(map(partial(errors_of, report=partial(report, step)), networks, checks))
+        return plan, Errors(*np.max(errors, axis=0))
 
     floats: list[int] = []
-    graph, errors = attempt(floats, "checking", by_channel=False)
+    plan, errors = attempt(floats, "checking", by_channel=False)
     if _excess(errors) > 1:
-        graph, errors = attempt(floats, "checking")
+        plan, errors = attempt(floats, "checking")
     if _excess(errors) > 1:
         groups = [group.tolist() for group in np.array_split(wide, GROUPS) if len(group)]
         groups.sort(key=lambda group: _excess(attempt(group, "finding delicate layers")[1]))
         while _excess(errors) > 1 and groups:
             floats += groups.pop(0)
-            graph, errors = attempt(floats, "checking")
-    return graph, (
-        f"{len(wide) - len(floats)} of {len(extents)} convolutions in int8; the winning rate is off"
-        f" by {errors.winrate:.4f}, and the policy's divergence is {errors.divergence:.4f}"
+            plan, errors = attempt(floats, "checking")
+    report(
+        f"{len(plan.extents)} of {len(extents)} convolutions in int8; the winning rate is off"
+        f" by {errors.winrate:.4f}, and the policy's divergence is {errors.divergence:.4f}",
+        None,
     )
+    return plan
 
 
 def _excess(errors: Errors) -> float:

@@ -19,7 +19,8 @@ from gopher.net.layers import (
     ValueHead,
     size_term,
 )
-from gopher.net.operators import Graph, Plan, Signal
+from gopher.net.operators import Graph, Signal
+from gopher.net.plans import Plan
 
 MOST_FOLDED = 10  # a larger shift would take up too much of a byte's range
 

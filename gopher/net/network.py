@@ -12,7 +12,6 @@ from gopher.board.notation import Color
 from gopher.jit.kernel import new_record
 from gopher.net import GLOBALS, PLANES
 from gopher.net.inputs import ENCODER, cells_of, encode, write_inputs
-from gopher.net.outputs import EVALUATION, read_outputs
 from gopher.net.past import past_of
 
 _GPUS = ("CUDA", "MIGraphX", "ROCM", "Dml", "CoreML")
@@ -86,11 +85,3 @@ class Network:
         """`inputs` with a row for each game's side to move, under a symmetry of its own."""
         rows = (self.inputs(g, g.to_move, [view]) for g, view in zip(games, views, strict=True))
         return tuple(map(np.concatenate, zip(*rows, strict=True)))
-
-    def evaluate(self, game: Game, color: Color, views: Sequence[int] = (0,)) -> np.ndarray:
-        """An `Evaluation` under each of the symmetries."""
-        evaluations, past = np.zeros(len(views), EVALUATION), past_of(game, color, False)
-        rows = self.run(*self.inputs(game, color, views))
-        for row, view, evaluation in zip(rows, views, evaluations, strict=True):
-            read_outputs(row, cells_of(game.size)[view], past, evaluation)
-        return evaluations

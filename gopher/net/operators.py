@@ -7,6 +7,7 @@ import numpy as np
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from gopher.net.layers import IDENTITY, MISH, RELU, SILU, Conv, Dense, Norm
+from gopher.net.plans import Plan
 from gopher.net.quantising import Extent, integer_conv, steps_for
 
 OPSETS = {"": 17, "com.microsoft": 1}
@@ -24,16 +25,6 @@ class Signal(NamedTuple):
     @property
     def is_scaled_bytes(self) -> bool:
         return self.zero is not None and self.activation == IDENTITY and not np.any(self.shift)
-
-
-class Plan(NamedTuple):
-    """Which convolutions run in integers: by their number, their input's and output's extents."""
-
-    extents: Mapping[int, tuple[Extent, Extent]] = {}
-    top_weight: int = 127
-    # Between two convolutions, each channel's own step folds into the weights. To and from float
-    # it costs a pass over the tensor, so that is only for networks that need it.
-    by_channel: bool = False
 
 
 class Graph:

@@ -8,7 +8,7 @@ import numpy as np
 from gopher.board.layout import POINTS
 from gopher.board.notation import PASS
 from gopher.board.rules import SIMPLE_KO
-from gopher.jit.kernel import Float32s, Int16s, entry
+from gopher.jit.kernel import Float32s, Int16s, kernel
 from gopher.net import LEAD, LOSS, NO_RESULT, PASS_LOGIT, SCORE, SPREAD, WIN
 from gopher.net.past import Past
 
@@ -27,7 +27,7 @@ EVALUATION = np.dtype(
 Evaluation = Annotated[Any, EVALUATION]
 
 
-@entry
+@kernel
 def read_outputs(row: Float32s, cells: Int16s, past: Past, evaluation: Evaluation) -> None:
     area = len(cells)
     for cell in range(area):

@@ -1,5 +1,6 @@
 """The arithmetic of a convolution from bytes to bytes."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 TOP = 255  # of an activation
 # Clipping does more harm than rounding, and play will bring more than the calibration saw. So each
 # channel's range is drawn some way, on a log scale, toward its layer's widest, and then stretched.
-LEVELLING, HEADROOM = 0.25, 1.7
+LEVELLING, HEADROOM, SURER = 0.25, 1.7, 0.7
 
 
 class Extent(NamedTuple):
@@ -22,6 +23,13 @@ class IntegerConv(NamedTuple):
     weights: np.ndarray  # int8
     bias: np.ndarray  # int32
     factors: np.ndarray  # by output channel, from its sum to its byte
+
+
+def merged(extents: Sequence[Extent]) -> Extent:
+    """Several calibrations leave less unseen than one, and so need less headroom."""
+    low, high, mean = np.stack(extents, axis=1)
+    share = SURER if len(extents) > 1 else 1
+    return Extent(share * low.min(axis=0), share * high.max(axis=0), mean.mean(axis=0))
 
 
 def steps_for(extent: Extent, units: Any = None) -> tuple[np.ndarray, int]:

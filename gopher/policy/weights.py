@@ -43,10 +43,10 @@ def save_weights(weights: Weights, path: Path) -> None:
 
 
 @cache
-def load_weights(path: Path = SHIPPED) -> Weights:
+def load_weights() -> Weights:
     weights = new_record(WEIGHTS)
-    with naming(path):
+    with naming(SHIPPED):
         weights["keys"], weights["logits"], weights["rollouts"] = read_arrays(
-            path, "a file of patterns", FORMAT_VERSION, "keys", "logits", "rollouts"
+            SHIPPED, "a file of patterns", FORMAT_VERSION, "keys", "logits", "rollouts"
         )
     return weights

@@ -23,7 +23,7 @@ from gopher.search.backup import set_rule
 from gopher.search.batch import BATCH, MAX_BATCH, run_batches
 from gopher.search.constants import Constants
 from gopher.search.simulation import expand, simulate
-from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, TASK, USED, WORKER
+from gopher.search.state import BUDGET, FULL, HALT, RUNNING, STOPPED, STORED, TASK, USED, WORKER
 from gopher.search.summary import Summary, summarise
 from gopher.search.tree import LEAF, MAX_VISITS, ROOT, children, compact, new_tree
 
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 KEPT_SHARE = 0.4  # of a full tree; the rest is pruned
 CACHE_SHARE = 1 / 8  # of the memory, for a network's evaluations
+# Past so many, a search fills the cache from its start, so that short ones touch little memory.
+KEPT_EVALUATIONS = 1000
 BATCH_WORK = 1e9  # multiplications; a CPU gains nothing from a larger batch
 SALT_STEP = 0x1E3779B97F4A7C15  # any large odd number
 
@@ -159,6 +161,8 @@ class Search:
     def _set_network(self, game: Game, color: Color, network: "Network | None") -> None:
         self._network, task = network, self.task
         if network:
+            if self._counters[STORED] > KEPT_EVALUATIONS:
+                self._counters[STORED] = 0
             task["past"] = past_of(game, color, network.strict_life)
             task["past"]["all_alive"], task["past"]["komi"] = task["all_alive"], task["komi"]
             task["cells"][:, : game.size**2] = cells_of(game.size)

@@ -29,8 +29,7 @@ class Summary:
     variations: list[list[int]]  # for the first few moves, each starting with its move
     simulations: int  # in this search; visits include earlier searches'
     by_network: bool
-    mean_lead: float  # over this search's simulations, like the next two
-    lead_spread: float
+    lead_spread: float  # over this search's simulations, like the next
     ownership: np.ndarray  # by point, from -1 to 1
 
 
@@ -81,7 +80,6 @@ def summarise(tree: Tree, task: Task, tallies: np.ndarray, variations: int) -> S
         variations=[variation(tree, node) for node in nodes[:variations]],
         simulations=int(tallies["simulations"].sum()),
         by_network=by_network,
-        mean_lead=mean_lead,
         lead_spread=max(variance, 0) ** 0.5,
         ownership=(tallies["ownership"].sum(axis=0) * scale).clip(-1, 1),
     )

@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gopher.files import digest_of, naming, read_limited, write_atomically
+from gopher.net.conversion import find_plan
 from gopher.net.layers import Model
 from gopher.net.loading import load_network
+from gopher.net.plans import plan_path, save_plan
 from gopher.net.reading import read_model
 from gopher.parallel import available_cores, in_parallel
 from gopher.train.fitting import PARTS, Part, Trainer
@@ -20,7 +22,7 @@ from gopher.train.labels import Shard, label_shard, load_shard
 from gopher.train.student import NAME, deepened, new_model
 
 FORMAT_VERSION = 1
-BLOCKS, WIDTH = 6, 64
+BLOCKS, WIDTH = 10, 64
 PART_POINTS = 8_400  # positions times points
 SHARDS_A_PART = 4
 SAVE_INTERVAL = 60.0  # seconds
@@ -132,3 +134,11 @@ def fit(
             saved = time.monotonic()
     report(trainer.step, {size: trainer.check(samples) for size, samples in held_out.items()})
     return trainer.result()
+
+
+def write_plan(network: Path, sizes: Sequence[int]) -> str:
+    """So that its users need not wait for a calibration. Returns a line on how faithful it is."""
+    steps: list[str] = []
+    plan = find_plan(read_model(network), sizes, available_cores(), lambda s, _: steps.append(s))
+    save_plan(plan, network)
+    return f"{plan_path(network)}: {steps[-1]}"

@@ -35,7 +35,7 @@ def test_a_conversion_holds_up_neither_the_handshake_nor_quitting(tmp_path):
     path = Toy(11).save(tmp_path / "new.bin.gz")
     result = run_gopher("--network", path, script="boardsize 18\nname\nquit\n")
     assert (result.returncode, result.stdout.split()) == (0, ["=", "=", "gopher", "="])
-    assert "converted" not in result.stderr
+    assert "int8" not in result.stderr
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,10 @@ from gopher.board.handicap import fixed_handicap
 from gopher.board.layout import board_points
 from gopher.board.notation import PASS, VERTICES, parse_vertex
 from gopher.board.rules import RULES, describe_rules
+from gopher.jit.kernel import new_record
+from gopher.net.inputs import cells_of
+from gopher.net.outputs import EVALUATION, read_outputs
+from gopher.net.past import past_of
 from gtp.client import Client
 
 PROGRAM = shutil.which("katago")
@@ -58,6 +62,13 @@ def raw_outputs(katago, game):
     return {key: np.array(values) for key, values in reply.items()}
 
 
+def evaluate(network, game):
+    (row,) = network.run(*network.inputs(game, game.to_move, [0]))
+    evaluation = new_record(EVALUATION)
+    read_outputs(row, cells_of(game.size)[0], past_of(game, game.to_move, False), evaluation)
+    return evaluation
+
+
 def varied_positions(network, seed, count):
     """From games that the policy plays, with blunders, passes, handicaps and all the rules."""
     rng, size = random.Random(seed), network.size
@@ -73,7 +84,7 @@ def varied_positions(network, seed, count):
             if rng.random() < (0.3 if rare else 8 / size**2):
                 count -= 1
                 yield game
-            logits = network.evaluate(game, game.to_move)[0]["logits"][points]
+            logits = evaluate(network, game)["logits"][points]
             logits = logits * (rng.random() > blunders) + noise.gumbel(size=len(points))
             ranked = (VERTICES[point] for point in points[np.argsort(-logits)])
             move = next(vertex for vertex in ranked if game.is_legal(game.to_move, vertex))
@@ -83,10 +94,7 @@ def varied_positions(network, seed, count):
 
 def differences(network, katago, game):
     """The largest in the policy, winning rate and ownership; and in the lead and score."""
-    theirs, ours = (
-        raw_outputs(katago, game),
-        network.evaluate(game, game.to_move)[0],
-    )
+    theirs, ours = raw_outputs(katago, game), evaluate(network, game)
     white, points = -1 if game.to_move is BLACK else 1, board_points(game.size).ravel()
     legal = [parse_vertex(vertex, game.size) for vertex in game.legal_moves(game.to_move)]
     policy = np.zeros(len(ours["logits"]))

@@ -8,9 +8,12 @@ import sys
 import numpy as np
 import pytest
 
+from gopher.engine.settings import OWN_NETWORK
 from gopher.net import PLANES, conversion, loading
-from gopher.net.calibration import Checks, Errors, errors_of
+from gopher.net.calibration import Checks, Errors, calibrate, errors_of
 from gopher.net.loading import load_network
+from gopher.net.network import Network
+from gopher.net.plans import plan_path, save_plan
 from gopher.net.reading import check_model, read_model
 from tests.helpers import random_game
 from tests.net.toy import Toy
@@ -31,6 +34,13 @@ def empty_cache(tmp_path, monkeypatch):
     monkeypatch.setattr(loading, "cache_root", lambda: tmp_path)
 
 
+def converted(path, size, quantise=True):
+    """In this process; with all that it reported."""
+    steps = []
+    graph = conversion.convert(path, size, quantise, 1, lambda step, done: steps.append(step))
+    return Network(graph), " ".join(steps)
+
+
 def errors_against(toy, network, positions=30):
     rng, size = random.Random(1), network.size
     games = [random_game(rng, size, rng.randrange(size**2)) for _ in range(positions)]
@@ -46,7 +56,7 @@ def errors_against(toy, network, positions=30):
 @pytest.mark.parametrize(("size", "suffix"), [(2, "txt"), (7, "bin")])
 def test_the_float_graph_is_the_forward_pass(version, activation, size, suffix, tmp_path):
     toy = Toy(version, activation, binary=suffix == "bin")
-    network = load_network(toy.save(tmp_path / f"toy.{suffix}.gz"), size, quantise=False)
+    network = converted(toy.save(tmp_path / f"toy.{suffix}.gz"), size, quantise=False)[0]
     game = random_game(random.Random(version), size, 20)
     planes, features = network.inputs(game, game.to_move, [0, 5])
     for grid, row in zip(planes, network.run(planes, features), strict=True):
@@ -56,22 +66,46 @@ def test_the_float_graph_is_the_forward_pass(version, activation, size, suffix, 
 
 @pytest.mark.parametrize(("version", "activation"), [(8, "RELU"), (15, "MISH")])
 @pytest.mark.parametrize("top", [None, 64])
-def test_integers_stay_close(version, activation, top, tmp_path, caplog, monkeypatch):
-    caplog.set_level(logging.INFO, "gopher")
+def test_integers_stay_close(version, activation, top, tmp_path, monkeypatch):
     if top:
         monkeypatch.setattr(conversion, "top_weight", lambda: top)
     toy = Toy(version, activation)
-    assert max(errors_against(toy, load_network(toy.save(tmp_path / "toy.bin.gz"), 5))) < 0.015
-    assert "16 of 18 convolutions in int8" in caplog.text
+    network, news = converted(toy.save(tmp_path / "toy.bin.gz"), 5)
+    assert max(errors_against(toy, network)) < 0.015
+    assert "16 of 18 convolutions in int8" in news
 
 
-def test_what_integers_would_spoil_stays_in_float(tmp_path, caplog, monkeypatch):
-    caplog.set_level(logging.INFO, "gopher")
+def test_what_integers_would_spoil_stays_in_float(tmp_path, monkeypatch):
     monkeypatch.setattr(conversion, "top_weight", lambda: 2)
     monkeypatch.setattr(conversion, "TOLERANCE", Errors(1e-4, 1e-4))
     toy = Toy()
-    assert max(errors_against(toy, load_network(toy.save(tmp_path / "toy.bin.gz"), 5))) < 1e-3
-    assert "converted" in caplog.text and "16 of 18" not in caplog.text
+    network, news = converted(toy.save(tmp_path / "toy.bin.gz"), 5)
+    assert max(errors_against(toy, network)) < 1e-3
+    assert "of 18" in news and "16 of 18" not in news
+
+
+def test_a_stored_plan_spares_its_own_network_the_calibration(tmp_path):
+    toy = Toy()
+    path = toy.save(tmp_path / "toy.bin.gz")
+    save_plan(conversion.find_plan(read_model(path), [3, 5], 1, lambda *_: None), path)
+    network, news = converted(path, 4)
+    assert news == "" and max(errors_against(toy, network)) < 0.015
+    assert "calibrating" in converted(Toy(9).save(path), 2)[1]
+    plan_path(path).write_bytes(plan_path(path).read_bytes()[:200])
+    with pytest.raises(ValueError, match=r"toy\.bin\.gz\.plan\.npz: it is damaged"):
+        load_network(path, 2)
+
+
+@pytest.mark.parametrize("size", [6, pytest.param(16, marks=pytest.mark.slow)])
+def test_the_shipped_plan_is_current_and_holds_on_other_sizes(size):
+    network, news = converted(OWN_NETWORK, size)
+    checks = calibrate(read_model(OWN_NETWORK), size, 1, lambda done: None)[1]
+    assert news == "" and max(errors_of(network, checks, lambda done: None)) < 0.015
+
+
+def test_a_converter_that_dies_is_an_error(tmp_path):
+    with pytest.raises(ValueError, match="its conversion broke off"):
+        load_network(Toy().save(tmp_path / "toy.bin.gz"), 3, adopt=subprocess.Popen.kill)
 
 
 def test_the_cache_goes_by_content_and_mends_itself(tmp_path, caplog):

@@ -138,7 +138,7 @@ def test_ownership_and_score_are_gathered():
         < 0.8
         < summary.ownership[parse_vertex("E4", 7)]
     )
-    assert summary.mean_lead == pytest.approx(-6.5, abs=1.5)
+    assert np.average(summary.leads, weights=summary.visits) == pytest.approx(-6.5, abs=1.5)
 
 
 @pytest.mark.parametrize("policy", ["light", "tactical"])

@@ -7,6 +7,7 @@ import pytest
 from gopher import BLACK
 from gopher.net import FIGURES, LOSS, PASS_LOGIT, SCORE, WIN
 from gopher.net.loading import load_network
+from gopher.net.plans import load_plan
 from gopher.net.reading import read_model
 from gopher.net.writing import write_model
 from gopher.train.labels import SHARES, Shard, label_shard, load_shard, plan_shards
@@ -100,6 +101,7 @@ def test_the_command_learns_resumes_and_keeps_to_one_teacher(student, tmp_path):
     done = run_gopher("train", "network", student[0], *options)
     losses = [float(loss) for loss in re.findall(r"ownership ([\d.]+)", done.stdout)]
     assert losses and losses[-1] < 0.7 * losses[0], done.stderr
+    assert load_plan(out).extents
     first, labelled = (
         read_model(out),
         {path: path.stat().st_mtime_ns for path in work.glob("*.npy")},
