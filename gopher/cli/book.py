@@ -38,7 +38,7 @@ def book() -> None:
     metavar="N",
     help="Check and extend N more positions of each size by search.",
 )
-@click.option("--playouts", type=click.IntRange(1, 10**9), default=200_000, help="For each.")
+@click.option("--playouts", type=click.IntRange(1, 10**9), default=5000, help="For each.")
 def build(
     records: tuple[Path, ...],
     out: Path,

@@ -12,8 +12,12 @@ Stone = tuple[Color | None, int, int]  # column and row from the upper left; no 
 _PASS: Stone = None, 0, 0
 
 _GIB_RESULTS = {"0": "B+{}", "1": "W+{}", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}
-_GIB_MOVE = re.compile(r"STO +\d+ +\d+ +([12]) +(\d{1,3}) +(\d{1,3})\b")
+_GIB_MOVE = re.compile(r"STO \d+ \d+ ([12]) (\d{1,3}) (\d{1,3})\b")
 _NGF_MOVE = re.compile(r"PM..([BW])([A-Z])([A-Z])")
+
+
+def _lines(text: str) -> list[str]:
+    return [" ".join(line.split()) for line in text.splitlines()]
 
 
 def from_gib(text: str) -> str:
@@ -36,9 +40,8 @@ def from_gib(text: str) -> str:
     for color in Color:
         player = fields.get(f"GAME{color.upper()}NAME", "")
         information |= _player(color, player, r"(.+)\(([^(]*)\)")
-    handicap = re.search(r"INI +\d+ +\d+ +(\d{1,3})", body)
-    lines = [line.strip() for line in body.splitlines()]
-    stones = (_gib_stone(line) for line in lines if line.startswith(("STO", "SKI")))
+    handicap = re.search(r"INI\s+\d+\s+\d+\s+(\d{1,3})", body)
+    stones = (_gib_stone(line) for line in _lines(body) if line.startswith(("STO", "SKI")))
     return _as_sgf(19, komi, int(handicap[1]) if handicap else 0, stones, information)
 
 
@@ -51,7 +54,7 @@ def _gib_stone(line: str) -> Stone:
 
 
 def from_ngf(text: str) -> str:
-    lines = [line.strip() for line in text.splitlines()]
+    lines = _lines(text)
     try:
         event, size, white, black, place, handicap, _, komi, date, _, result = lines[:11]
         board, stones, points = int(size), int(handicap), float(komi)

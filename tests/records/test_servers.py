@@ -52,9 +52,10 @@ def test_gib(tmp_path, encoding, ending):
     assert game.moves == [("white", "R4"), ("black", "pass"), ("white", "A18")]
 
 
+@pytest.mark.parametrize("space", [" ", "\N{NO-BREAK SPACE}"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_ngf(tmp_path, encoding):
-    (tmp_path / "a.ngf").write_text(NGF, encoding, newline="\r\n")
+def test_ngf(tmp_path, encoding, space):
+    (tmp_path / "a.ngf").write_text(NGF.replace(" ", space), encoding, newline="\r\n")
     game, texts = read(tmp_path / "a.ngf", "EV", "PB", "PW", "WR", "RE", "DT")
     assert texts == ["Friendly game", "One", "Lee Two", "7D*", "B+T", "2020-01-02"]
     assert (game.size, game.komi) == (9, 6.5)
