@@ -82,9 +82,8 @@ def label(
 
 
 def first_model(course: Course) -> Model:
-    random = np.random.default_rng(0)
     if course.start is None:
-        return new_model(course.blocks or BLOCKS, course.width or WIDTH, random)
+        return new_model(course.blocks or BLOCKS, course.width or WIDTH, np.random.default_rng(0))
     if (model := read_model(course.start)).name != NAME:
         raise ValueError(f"{course.start}: training can go on only from a network that gopher made")
     blocks, width = len(model.blocks), len(model.tip.shift)
@@ -92,7 +91,7 @@ def first_model(course: Course) -> Model:
         raise ValueError(
             f"{course.start}: its {blocks} blocks of width {width} can only be added to"
         )
-    return deepened(model, course.blocks or blocks, random)
+    return deepened(model, course.blocks or blocks)
 
 
 def fit(

@@ -79,15 +79,20 @@ def new_model(blocks: int, width: int, random: np.random.Generator) -> Model:
     return Model(NAME, first, features, list(trunk), norm(width), policy, value)
 
 
-def deepened(model: Model, blocks: int, random: np.random.Generator) -> Model:
-    """With so many blocks. The new ones add nothing yet, so the outputs stay as they were."""
-    fresh = new_model(blocks, len(model.tip.shift), random).blocks[len(model.blocks) :]
-    silent = (
-        Block(model.tip, block.stage, Conv(0 * block.closing.weights))
-        for block in fresh
-        if isinstance(block, Block)
-    )
-    return model._replace(blocks=[*model.blocks, *silent])
+def deepened(model: Model, blocks: int) -> Model:
+    """With so many blocks. Some are split into copies that each add a share of what it added.
+
+    That changes the outputs a little. A block that began by adding nothing would keep them, but
+    its first steps would be mere noise, and training would switch its ReLUs off for good.
+    """
+    places = np.linspace(0, len(model.blocks), blocks - len(model.blocks), endpoint=False)
+    copies = 1 + np.bincount(places.astype(int), minlength=len(model.blocks))
+    grown = []
+    for block, count in zip(model.blocks, copies, strict=True):
+        for _ in range(count):
+            grown.append(map_weights(np.copy, block))
+            grown[-1].closing.weights[:] /= count
+    return model._replace(blocks=grown)
 
 
 def map_weights(function: Callable[[Any], Any], part: Any) -> Any:

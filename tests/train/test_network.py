@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from gopher import BLACK
+from gopher.engine.settings import OWN_NETWORK
 from gopher.net import FIGURES, LOSS, PASS_LOGIT, SCORE, WIN
 from gopher.net.loading import load_network
 from gopher.net.plans import load_plan
@@ -48,14 +49,16 @@ def test_pytorch_computes_what_the_written_file_does(student):
     assert losses_of(outputs, batch).total() < 1e-3
 
 
-def test_added_blocks_change_no_output(student, tmp_path):
-    path, network, _ = student
-    deeper = deepened(read_model(path), 6, np.random.default_rng(0))
-    write_model(deeper, tmp_path / "deeper.bin.gz")
-    grown = load_network(tmp_path / "deeper.bin.gz", 5, quantise=False)
-    inputs = network.inputs(random_game(random.Random(1), 5, 8), BLACK, [0])
-    assert grown.cost > 1.5 * network.cost
-    np.testing.assert_allclose(grown.run(*inputs), network.run(*inputs), atol=1e-4)
+def test_added_blocks_share_the_work_from_the_start_and_change_little(tmp_path):
+    model = read_model(OWN_NETWORK)
+    deeper = deepened(model, len(model.blocks) + 4)
+    assert all(block.closing.weights.any() for block in deeper.blocks)
+    write_model(deeper, path := tmp_path / "deeper.bin.gz")
+    network, grown = (load_network(file, 9, quantise=False) for file in (OWN_NETWORK, path))
+    inputs = network.inputs(random_game(random.Random(1), 9, 20), BLACK, range(8))
+    ownerships = [net.run(*inputs)[:, 81:162] for net in (network, grown)]
+    assert grown.cost > 1.2 * network.cost
+    assert abs(np.subtract(*ownerships)).mean() < 0.15 * abs(ownerships[0]).mean()
 
 
 def test_katago_reads_the_written_file(student, tmp_path):
