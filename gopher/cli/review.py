@@ -10,7 +10,7 @@ import click
 
 from gopher.cli.options import engine_options, settings_from
 
-_FOR_PLAY = ("book", "book_file", "ponder", "resign", "lag", "verbose")
+_FOR_PLAY = ("level", "book", "book_file", "ponder", "resign", "lag", "verbose")
 
 
 @click.command(params=engine_options(without=_FOR_PLAY))

@@ -6,14 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from gopher.board.notation import VERTICES
+from gopher.board.notation import PASS, VERTICES
 from gopher.board.rules import SIMPLE_KO, SITUATIONAL
 from gopher.book.book import Book
 from gopher.engine import warmup
 from gopher.engine.analysis import bars_for
-from gopher.engine.ending import assess_ending, choose, is_hopeless
+from gopher.engine.ending import Ending, assess_ending, choose, is_hopeless
+from gopher.engine.levels import Level
 from gopher.engine.thinker import Effort, Question, Thinker
 from gopher.engine.timing import UNLIMITED, UNTIMED, Budget
+from gopher.search.search import Bar
 from gtp.engine import Restriction, Watch
 
 log = logging.getLogger(__name__)
@@ -37,6 +39,9 @@ def decide(
     game, color, settings, now = question.game, question.color, thinker.settings, thinker.now
     thinker.search.halt()
     question = leaving_cycle(question)
+    if level := settings.weakened:
+        question = replace(question, threads=1)  # so that it is as strong on any machine
+        simulations = level.playouts if simulations is None else min(level.playouts, simulations)
     deadline = asked + clock.limit - INTERPRETED_MOVE if clock else math.inf
     patience = min(asked + clock.target / 2, deadline) if clock else math.inf
 
@@ -66,6 +71,8 @@ def decide(
         question = replace(question, favoured=ending.wanted)
         if ending.pass_now and simulations != 0:
             effort = replace(effort, simulations=token() if watch.report else 0)
+    if level and level.noticed:
+        question = overlooking(thinker, question, level, ending)
     summary = thinker.think(question, effort, watch)
 
     index = choose(summary, ending)
@@ -90,6 +97,21 @@ def leaving_cycle(question: Question) -> Question:
     repeating = set(game.legal_moves(color)) - set(strict.legal_moves(color))
     bars = bars_for([Restriction(color, list(repeating), depth=1)], game.size)
     return replace(question, bars=[*question.bars, *bars])
+
+
+def overlooking(
+    thinker: Thinker, question: Question, level: Level, ending: Ending | None
+) -> Question:
+    """Bar all but so many moves that catch the eye, and those that finish the game."""
+    game, seed = question.game, question.seed(thinker.settings)
+    glance = thinker.think(replace(question, by_patterns=True), Effort(0), Watch())
+    random = np.random.default_rng(None if seed is None else [seed, len(game.history)])
+    # A race of exponential waits draws by the priors, without replacement.
+    speeds = glance.priors ** (1 / level.temperature) / random.exponential(size=len(glance.moves))
+    drawn, wanted = glance.moves[np.argsort(-speeds)], ending.wanted if ending else []
+    overlooked = np.setdiff1d(drawn[drawn != PASS][level.noticed :], wanted)
+    bar = Bar(question.color, tuple(overlooked.tolist()), depth=1)
+    return replace(question, bars=[*question.bars, bar])
 
 
 def plan_effort(

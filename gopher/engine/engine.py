@@ -195,7 +195,8 @@ class Engine:
             self._cleaned_up_at = len(self.game.history)
         if move != "resign":
             self.game.play(question.color, move)
-            if self.settings.ponder and self.game.passes < 2 and warmup.is_ready():
+            ponders = self.settings.ponder and not self.settings.weakened
+            if ponders and self.game.passes < 2 and warmup.is_ready():
                 pondering = Question(self.game, question.color.opponent, all_alive=cleanup)
                 self._thinker.ponder(pondering)
         if timekeeper:
@@ -204,7 +205,7 @@ class Engine:
 
     def choose_move(self, color: str | None = None, *, watch: Watch = UNWATCHED) -> str:
         """The move that it would play, off the clock and, time allowing, the same every time."""
-        question = replace(self._question(color), repeatable=True)
+        question = replace(self._question(color), repeatable=True, threads=1)
         simulations = self.settings.playouts
         if simulations is None:
             self._thinker.network(self.game, watch.stop)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.rules import RULES
+from gopher.engine.levels import FULL_STRENGTH, LEVELS, Level
 from gopher.files import key_for, known_key, naming, read_toml
 from gopher.parallel import available_cores
 from gopher.policy import POLICIES
@@ -42,6 +43,13 @@ def _most_megabytes() -> int:
 
 @dataclass(frozen=True)
 class Settings:
+    level: int = _setting(
+        FULL_STRENGTH,
+        int,
+        f"How well to play, from 1 for a beginner's opponent to {FULL_STRENGTH} for full strength.",
+        1,
+        FULL_STRENGTH,
+    )
     threads: int | None = _setting(
         None, int, "Search threads. By default, one for each available core.", 1, 256
     )
@@ -142,6 +150,11 @@ class Settings:
     @property
     def thread_count(self) -> int:
         return self.threads or available_cores()
+
+    @property
+    def weakened(self) -> Level | None:
+        """None at full strength."""
+        return LEVELS[self.level - 1] if self.level < FULL_STRENGTH else None
 
     @property
     def uses_network(self) -> bool:

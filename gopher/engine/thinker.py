@@ -37,7 +37,9 @@ class Question:
     bars: Sequence[Bar] = ()
     all_alive: bool = False
     favoured: np.ndarray | None = None
-    repeatable: bool = False  # from a fresh tree, on one thread, with a fixed seed
+    repeatable: bool = False  # from a fresh tree, with a fixed seed
+    threads: int | None = None  # None for all
+    by_patterns: bool = False  # without the network
 
     def seed(self, settings: Settings) -> int | None:
         return (settings.seed or 0) if self.repeatable else settings.seed
@@ -108,11 +110,11 @@ class Thinker:
             return False
         if question.favoured is not None:
             search.favour(question.favoured)
-        search.start(simulations, 1 if question.repeatable else None)
+        search.start(simulations, question.threads)
         return True
 
     def _prepare(self, question: Question) -> None:
-        search, network = self.search, self.network(question.game)
+        search, network = self.search, None if question.by_patterns else self.network(question.game)
         settings = self.settings if network else replace(self.settings, evaluator="rollout")
         if question.repeatable:
             search.forget()
