@@ -108,7 +108,7 @@ def overlooking(
     random = np.random.default_rng(None if seed is None else [seed, len(game.history)])
     # A race of exponential waits draws by the priors, without replacement.
     speeds = glance.priors ** (1 / level.temperature) / random.exponential(size=len(glance.moves))
-    drawn, wanted = glance.moves[np.argsort(-speeds)], ending.wanted if ending else []
+    drawn, wanted = glance.moves[np.argsort(-speeds)], ending.wanted if ending else [PASS]
     overlooked = np.setdiff1d(drawn[drawn != PASS][level.noticed :], wanted)
     bar = Bar(question.color, tuple(overlooked.tolist()), depth=1)
     return replace(question, bars=[*question.bars, bar])
