@@ -31,6 +31,7 @@ class Ending:
     wanted: np.ndarray  # the points still worth playing, or PASS alone
     pass_now: bool  # passing ends the game, and wins it
     may_pass: bool
+    eyes: list[int]  # its own; a network that misjudges the position may like to fill one
 
 
 def assess_ending(game: Game, color: Color, all_alive: bool, hurried: bool) -> Ending | None:
@@ -62,7 +63,13 @@ def assess_ending(game: Game, color: Color, all_alive: bool, hurried: bool) -> E
     pass_now = answering and lead > 0 and not (captures if all_alive else urgent)
     wanted = [] if pass_now else urgent + captures + _safe_moves(game, color, dame)
     may_pass = not captures and (lead > 0 or not answering)
-    return Ending(np.unique(wanted or [PASS]), pass_now, may_pass)
+    return Ending(np.unique(wanted or [PASS]), pass_now, may_pass, _eyes(game, color))
+
+
+def _eyes(game: Game, color: Color) -> list[int]:
+    empty = game.board["color"] == EMPTY
+    lone = np.flatnonzero(empty & ~touching(empty)).tolist()
+    return [point for point in lone if is_eye(game.board, point, color.code)]
 
 
 def _legal_moves(game: Game, color: Color, points: np.ndarray) -> list[int]:
@@ -117,7 +124,7 @@ def choose(summary: Summary, ending: Ending | None) -> int:
     if ending is None:
         return int(passes.argmin())
     wanted = np.isin(summary.moves, ending.wanted)
-    best = 0 if ending.may_pass else int(passes.argmin())
+    best = int(np.argmin(2 * np.isin(summary.moves, ending.eyes) + passes * (not ending.may_pass)))
     if not wanted.any():  # the caller's restrictions rule them out
         return best
     tidy = int(wanted.argmax())

@@ -44,7 +44,7 @@ def test_pondering_runs_until_the_game_moves_on(end):
 
 def summary_with(*visits):
     figures = np.full(len(visits), 0.5)
-    return Summary(figures, np.array(visits), *[figures] * 5, [], sum(visits), False, 0, 0, figures)
+    return Summary(figures, np.array(visits), *[figures] * 5, [], sum(visits), False, 0, figures)
 
 
 def test_a_settled_move_stops_early_and_an_unclear_one_runs_on():
