@@ -124,6 +124,7 @@ def choose(summary: Summary, ending: Ending | None) -> int:
     if ending is None:
         return int(passes.argmin())
     wanted = np.isin(summary.moves, ending.wanted)
+    # The search's first choice, but an unwelcome pass comes late and filling an eye last.
     best = int(np.argmin(2 * np.isin(summary.moves, ending.eyes) + passes * (not ending.may_pass)))
     if not wanted.any():  # the caller's restrictions rule them out
         return best
