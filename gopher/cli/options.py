@@ -15,7 +15,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 SIZE = click.IntRange(MIN_SIZE, MAX_SIZE)
 
 
-def engine_options(without: Collection[str] = ()) -> list[click.Parameter]:
+def engine_options(without: Collection[str] = (), **helps: str) -> list[click.Parameter]:
     options: list[click.Parameter] = []
     for setting in fields(Settings):
         if setting.name in without:
@@ -27,7 +27,7 @@ def engine_options(without: Collection[str] = ()) -> list[click.Parameter]:
                 type=spec.kind,
                 default=setting.default,
                 show_default=True,
-                help=spec.help,
+                help=helps.get(setting.name, spec.help),
                 metavar="|".join(spec.choices) or spec.metavar,
             )
         )

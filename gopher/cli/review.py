@@ -10,23 +10,28 @@ import click
 
 from gopher.cli.options import engine_options, settings_from
 
-_FOR_PLAY = ("level", "book", "book_file", "ponder", "resign", "lag", "verbose")
-
-
-@click.command(params=engine_options(without=_FOR_PLAY))
-@click.argument("records", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
-@click.option(
-    "--out",
+_OUT = click.Option(
+    ["--out"],
     type=click.Path(file_okay=False, writable=True, path_type=Path),
     default=".",
     help="The folder for NAME.review.sgf and NAME.review.html.  [default: this one]",
 )
+_SETTINGS = engine_options(
+    without=("level", "book", "book_file", "ponder", "resign", "lag", "verbose"),
+    playouts="Simulations for the first look at a position. By default, about 0.04 s of them.",
+    move_time="At most S seconds for that look.",
+    seed="Without --move-time, give the same review every time.",
+    rules="For a record that names none.",
+)
+
+
+@click.command(params=[_OUT, *_SETTINGS])
+@click.argument("records", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
 @click.pass_context
 def review(context: click.Context, /, records: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Find the mistakes in games: SGF, GIB or NGF files, collections or folders.
 
-    --playouts and --move-time are for each position's first look. Moves that look like mistakes
-    get a longer one. --rules applies where a record names none.
+    Every position gets a first look, and moves that look like mistakes get a longer one.
     """
     from gopher.board.notation import Color
     from gopher.cli.progress import Progress
@@ -48,7 +53,7 @@ def review(context: click.Context, /, records: tuple[Path, ...], out: Path, **op
                 try:
                     if isinstance(record, ValueError):
                         raise record
-                    sgf, page = batch.claim(file, number)
+                    sgf, page = batch.claim(file, number, record)
                     with progress.bar(f"{place}/{len(batch.folders)} {sgf.name}") as advance:
                         verdicts = reviewer.review(record, advance)
                     write_review(record, verdicts, sgf, page)

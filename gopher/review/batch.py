@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
 
-from gopher.files import digest_of, naming, write_atomically
+from gopher.files import naming, write_atomically
 from gopher.records.reading import MAX_MEGABYTES
 from gopher.records.sgf_text import each_game
 from gopher.records.sources import files_in, read_sgf, unpacked_name
@@ -20,7 +20,7 @@ SGF, PAGE = ".review.sgf", ".review.html"
 
 
 class Batch:
-    """No two reviews go to one file, and none replaces an input or anything that a person wrote."""
+    """A review replaces no input, no other game's review and nothing that a person wrote."""
 
     def __init__(self, paths: Sequence[Path], out: Path) -> None:
         self.folders: dict[Path, Path] = {}  # by file; a folder's subfolders are mirrored
@@ -33,22 +33,28 @@ class Batch:
                 self.folders[file] = out if file == path else out / file.parent.relative_to(path)
         self._taken = set(map(_identity, self.folders))
 
-    def claim(self, file: Path, number: int) -> tuple[Path, Path]:
+    def claim(self, file: Path, number: int, record: Record) -> tuple[Path, Path]:
         """The SGF and the page for a game of the file."""
         folder, stem = self.folders[file], unpacked_name(file).stem + f"-{number}" * bool(number)
         names = chain([stem], (f"{stem} ({n})" for n in count(2)))
         pairs = ((folder / (name + SGF), folder / (name + PAGE)) for name in names)
         with naming(folder / (stem + SGF)):
             folder.mkdir(parents=True, exist_ok=True)
-            free = next(pair for pair in pairs if self._is_free(*pair))
+            free = next(pair for pair in pairs if self._is_free(*pair, record))
         self._taken.update(map(_identity, free))
         return free
 
-    def _is_free(self, sgf: Path, page: Path) -> bool:
-        """A page holds its SGF's digest, which shows whether that has been edited since."""
+    def _is_free(self, sgf: Path, page: Path, record: Record) -> bool:
         return self._taken.isdisjoint(map(_identity, (sgf, page))) and (
-            not sgf.exists() or (page.is_file() and digest_of(sgf).encode() in page.read_bytes())
+            not sgf.exists()
+            or (page.is_file() and _seal(record, sgf.read_bytes()).encode() in page.read_bytes())
         )
+
+
+def _seal(record: Record, annotated: bytes) -> str:
+    """Kept in the page, to show later that the SGF is unedited and of this game."""
+    moves = " ".join(turn.move.vertex for turn in record.turns)
+    return hashlib.sha256(moves.encode() + annotated).hexdigest()
 
 
 def _identity(path: Path) -> str:
@@ -71,5 +77,5 @@ def records_in(file: Path, rules: str) -> Iterator[tuple[int, Record | ValueErro
 
 def write_review(record: Record, verdicts: list[Verdict], sgf: Path, page: Path) -> None:
     annotated = annotated_sgf(record, verdicts)
-    write_atomically(page, review_page(record, verdicts, hashlib.sha256(annotated).hexdigest()))
+    write_atomically(page, review_page(record, verdicts, _seal(record, annotated)))
     write_atomically(sgf, annotated)

@@ -167,6 +167,12 @@ def test_an_earlier_review_is_replaced_unless_it_was_edited(tmp_path):
     assert (tmp_path / "a.review.sgf").read_text() == edited
 
 
+def test_the_review_of_another_game_of_the_same_name_stays(tmp_path):
+    for move, name in (("aa", "a"), ("bb", "a (2)"), ("aa", "a")):
+        (tmp_path / "a.sgf").write_text(f"(;SZ[5];B[{move}])")
+        assert review("a.sgf", cwd=tmp_path).stdout.startswith(f"{name}.review.html\n")
+
+
 def every_line(tree, before=()):
     nodes = [*before, *tree.sequence]
     return [line for child in tree.children for line in every_line(child, nodes)] or [nodes]
