@@ -71,7 +71,7 @@ def known_key(key: str, names: Collection[str]) -> str:
     by_key = {key_for(name): name for name in names}
     if key_for(key) not in by_key:
         close = difflib.get_close_matches(key_for(key).lower(), by_key, 1)
-        hint = f"; did you mean {close[0]!r}?" if close else ""
+        hint = f"; did you mean {close[0]!r}?" if close else f"; there are {', '.join(by_key)}"
         raise ValueError(f"unknown setting {key!r}{hint}")
     return by_key[key_for(key)]
 

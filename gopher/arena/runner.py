@@ -85,7 +85,7 @@ def _stored_event(folder: Folder, settings: dict[str, Any]) -> dict[str, Any] | 
         for key, value in settings.items():
             if (theirs := stored["settings"].get(key)) != value:
                 raise ValueError(
-                    f"{folder.path} holds an event with different settings: {key_for(key)}"
+                    f"{folder.path}/ holds an event with different settings: {key_for(key)}"
                     f" was {theirs!r} and is now {value!r}; choose another --out"
                 )
     return stored

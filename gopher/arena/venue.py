@@ -32,9 +32,7 @@ def cluster_venue(run: str, jobs: int | None, address: str) -> Iterator[Venue]:
     try:
         import distributed
     except ImportError:
-        raise ValueError(
-            "--scheduler needs Dask: install gopher with its `cluster` extra"
-        ) from None
+        raise ValueError('--scheduler needs Dask: pip install "gopher-go[cluster]"') from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
         with distributed.Client(address, timeout=CONNECT_SECONDS) as client:

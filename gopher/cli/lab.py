@@ -51,7 +51,7 @@ def gridworld(
     for lambda_ in lambdas:
         Settings(lambda_=lambda_)
     if plot and not find_spec("matplotlib"):
-        raise ValueError("--plot needs matplotlib: install gopher with its `plots` extra")
+        raise ValueError('--plot needs matplotlib: pip install "gopher-go[plots]"')
     cells = [
         experiment.Cell(backup, lambda_, count, selection, simulations)
         for backup in dict.fromkeys(backups)

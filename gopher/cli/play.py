@@ -30,9 +30,9 @@ class Subcommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(SUBCOMMANDS)
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in SUBCOMMANDS:
-            return None
+            ctx.fail(f"no such command {cmd_name!r}; there are {', '.join(SUBCOMMANDS)}")
         return getattr(import_module(f"gopher.cli.{cmd_name}"), cmd_name)
 
 

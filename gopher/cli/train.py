@@ -12,7 +12,7 @@ from gopher.cli.options import FILE, SIZE
 
 @click.group()
 def train() -> None:
-    """Remake the weights that gopher ships."""
+    """Train a network or patterns, such as those that gopher ships."""
 
 
 @train.command()
@@ -74,7 +74,7 @@ def network(
 ) -> None:
     """Distil a small network from TEACHER, on its own games and on those in RECORDS."""
     if not find_spec("torch"):
-        raise ValueError("training needs PyTorch: install gopher with its train extra")
+        raise ValueError('training needs PyTorch: pip install "gopher-go[train]"')
     from gopher.cli.progress import Progress
     from gopher.engine.settings import Settings
     from gopher.files import check_writable, claiming

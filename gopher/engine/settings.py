@@ -85,7 +85,7 @@ class Settings:
     lambda_: float = _setting(
         0.8,
         float,
-        "For the lambda backups: 1 trusts the rollout alone, 0 the tree.",
+        "For the lambda backups: 1 trusts the leaf's value alone, 0 the tree.",
         high=1,
         metavar="X",
     )
@@ -102,7 +102,8 @@ class Settings:
     evaluator: str | None = _setting(
         None,
         str,
-        "What values a leaf: net, unless --rollout or --rave/--no-rave is given with no --network.",
+        "What values a leaf; net by default. --rollout or --rave/--no-rave without --network"
+        " makes the default rollout.",
         choices=EVALUATORS,
         metavar="NAME",
     )
@@ -117,7 +118,7 @@ class Settings:
     tuning: str | None = _setting(
         None,
         str,
-        "The search's other constants, such as doubt=0.1,prior-games=200.",
+        "The search's other constants, such as first-play=0.1,confidence=3.",
         metavar="LIST",
     )
     book: bool = _setting(True, bool, "Play from the opening book.")

@@ -21,7 +21,7 @@ from tests.helpers import GOPHER, ROOT, run_gopher
         ("--rollout heavy", "one of light, tactical"),
         ("--thread 1", "--threads"),
         ("--config missing.toml", "missing.toml: No such file"),
-        ("mach", "No such command"),
+        ("mach", "no such command 'mach'; there are review, match"),
         ("--threads 1 bench", "do not go before"),
         ("bench --size 2 --seconds 0.01 --peer x", "{playouts}"),
     ],
