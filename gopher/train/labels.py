@@ -89,11 +89,15 @@ def _labelled(
         rows = teacher.run(planes, features)
         yield planes, features, rows
         games = [
-            source.send(
-                Opinion(*policy_of(row, size, view), end[WIN] - end[LOSS], float(end[LEAD]))
-            )
-            for source, view, row, end in zip(sources, views, rows, rows[:, -FIGURES:], strict=True)
+            source.send(_opinion(row, size, view))
+            for source, view, row in zip(sources, views, rows, strict=True)
         ]
+
+
+def _opinion(row: np.ndarray, size: int, view: int) -> Opinion:
+    ownership, figures = row[size**2 : -FIGURES], row[-FIGURES:]
+    odds, lead = figures[WIN] - figures[LOSS], float(figures[LEAD])
+    return Opinion(*policy_of(row, size, view), ownership, odds, lead)
 
 
 def load_shard(shard: Shard, folder: Path) -> np.ndarray:

@@ -10,7 +10,9 @@ import numpy as np
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
+from gopher.board.layout import EDGE, EMPTY, POINTS
 from gopher.board.notation import VERTICES
+from gopher.board.regions import touching
 from gopher.net.sampling import draw_move
 from gopher.records.collection import PlainGame
 
@@ -24,11 +26,16 @@ PLAYED_OUT = 0.06  # of the recorded games
 TEMPERATURES = {0.8: 0.66, 1.3: 0.27, 2.5: 0.06, 50.0: 0.01}
 HANDICAP, NO_HISTORY, STRAY_PASS, NEW_RULES = 0.1, 0.015, 0.003, 0.1
 DECIDED, EVEN_UP = 3.0, 0.12  # past these log odds, komi is set to even the game this often
+RAIDS, RAID = 0.14, 6.0  # the chance of one from a position with groups to raid; its mean length
+HELD, REACH = 0.3, 3  # the ownership of the ground that is raided, and how far a raid spreads
+# The chances that a move is pulled into the raid's zone, and that it is pushed out.
+RAIDER_GOES, DEFENDER_GOES, PULL = (0.85, 0.0), (0.25, 0.2), 30.0
 
 
 class Opinion(NamedTuple):
     points: np.ndarray
     logits: np.ndarray  # for those points
+    ownership: np.ndarray  # the mover's, for all but the last, which is PASS
     odds: float  # the mover's log odds of winning
     lead: float
 
@@ -70,16 +77,59 @@ def _along(game: Game, record: PlainGame, random: np.random.Generator) -> Lesson
 
 def _play_on(game: Game, moves: int, random: np.random.Generator) -> Lesson:
     for _ in range(moves):
-        if random.random() < NO_HISTORY:
-            game.setup()  # as in a problem
-        if random.random() < NEW_RULES:
-            game.rules = _any_rules(random)
-        opinion, color = (yield game), game.to_move
-        if abs(opinion.odds) > DECIDED and random.random() < EVEN_UP:
-            komi = game.komi + color.sign * opinion.lead + random.normal(0, 1.5)
-            game.komi = round(2 * np.clip(komi, -3 * game.size, 3 * game.size)) / 2
-        heat = list(TEMPERATURES)[random.choice(len(TEMPERATURES), p=list(TEMPERATURES.values()))]
-        move = draw_move(game, opinion.points, opinion.logits / heat, random)
-        game.play(color, "pass" if random.random() < STRAY_PASS else move)
+        opinion = yield from _consult(game, random)
+        filled = 1 - game.board["empty_count"] / game.size**2
+        if 0.25 < filled < 0.65 and random.random() < RAIDS:
+            yield from raid(game.copy(), opinion, random)
+        _play(game, opinion, random)
         if game.passes >= 2:
             return
+
+
+def raid(game: Game, opinion: Opinion, random: np.random.Generator) -> Lesson:
+    """The mover keeps playing in one part of the other's ground, who may be slow to answer.
+
+    Games seldom play out life and death, a race or a seki, but a search has to judge them.
+    """
+    raider, zone = game.to_move, _eye_space(game, opinion, random)
+    for _ in range(random.geometric(1 / RAID)):
+        if game.passes >= 2 or not (zone & (game.board["color"] == EMPTY)).any():
+            return
+        inside, outside = RAIDER_GOES if game.to_move == raider else DEFENDER_GOES
+        chance = random.random()
+        pull = PULL if chance < inside else -PULL if chance < inside + outside else 0
+        _play(game, opinion, random, pull * zone[opinion.points])
+        opinion = yield from _consult(game, random)
+
+
+def _eye_space(game: Game, opinion: Opinion, random: np.random.Generator) -> np.ndarray:
+    """A mask of the opponent's ground near one empty point, likely one where it has weaknesses."""
+    theirs, empty = np.zeros(POINTS, bool), game.board["color"] == EMPTY
+    theirs[opinion.points[:-1]] = opinion.ownership < -HELD
+    roomy = theirs & empty & touching(empty)  # not a one-point eye
+    on_edge = touching(game.board["color"] == EDGE)
+    appeal = opinion.logits / 2 + 2 * on_edge[opinion.points] + PULL * roomy[opinion.points]
+    zone = np.arange(POINTS) == opinion.points[np.argmax(appeal + random.gumbel(size=len(appeal)))]
+    for _ in range(REACH):
+        zone |= touching(zone & empty)
+    return zone & theirs
+
+
+def _consult(game: Game, random: np.random.Generator) -> Generator[Game, Opinion, Opinion]:
+    if random.random() < NO_HISTORY:
+        game.setup()  # as in a problem
+    if random.random() < NEW_RULES:
+        game.rules = _any_rules(random)
+    opinion = yield game
+    if abs(opinion.odds) > DECIDED and random.random() < EVEN_UP:
+        komi = game.komi + game.to_move.sign * opinion.lead + random.normal(0, 1.5)
+        game.komi = round(2 * np.clip(komi, -3 * game.size, 3 * game.size)) / 2
+    return opinion
+
+
+def _play(
+    game: Game, opinion: Opinion, random: np.random.Generator, bias: np.ndarray | int = 0
+) -> None:
+    heat = list(TEMPERATURES)[random.choice(len(TEMPERATURES), p=list(TEMPERATURES.values()))]
+    move = draw_move(game, opinion.points, opinion.logits / heat + bias, random)
+    game.play(game.to_move, "pass" if random.random() < STRAY_PASS else move)
