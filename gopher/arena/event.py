@@ -94,6 +94,7 @@ class Event:
     mode: str = "round-robin"  # in a gauntlet, the first player meets each of the others
     seed: int | None = None  # for the openings
     skipped: int = 0  # openings
+    replays: int = 0  # of a game that comes out the same as an earlier one
     sprt: tuple[float, float] | None = None  # the Elo of the two hypotheses
     anchor: str | None = None  # the player whose rating is fixed
     anchor_elo: float = 0

@@ -139,17 +139,22 @@ def _is_settled(standings: Standings) -> bool:
 def _play(
     jobs: Iterator[Job], left: int, venue: Venue, folder: Folder, standings: Standings
 ) -> None:
-    running: set[Future[tuple[Result, str]]] = set()
+    running: dict[Future[tuple[Result, str]], tuple[Job, int]] = {}
+
+    def start(job: Job, replays: int) -> None:
+        running[venue.executor.submit(play_game, job)] = job, replays
+
     with Display(standings, left) as display:
         while not _is_settled(standings):
-            running |= {
-                venue.executor.submit(play_game, job)
-                for job in islice(jobs, venue.jobs - len(running))
-            }
+            for job in islice(jobs, venue.jobs - len(running)):
+                start(job, standings.event.replays)
             if not running:
                 break
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            for result, sgf in (future.result() for future in finished):
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                (job, replays), (result, sgf) = running.pop(future), future.result()
+                if replays and standings.is_duplicate(result):
+                    start(job, replays - 1)
+                    continue
                 folder.add(result, sgf)
                 standings.add(result)
                 display.show(result)

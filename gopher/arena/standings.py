@@ -86,14 +86,17 @@ class Standings:
             player.longest = max(player.longest, getattr(result, f"{side}_longest"))
             if result.is_fault and not points:
                 player.faults[result.result[-1]] += 1
+        self.duplicates += self.is_duplicate(result)
         if not result.is_fault:
-            self.duplicates += result.fingerprint in self._fingerprints
             self._fingerprints.add(result.fingerprint)
         self._count_pair(result)
         # Pairs go into the test in their own order: those that end first are not a fair sample.
         while self.sprt and len(scores := self._pair_scores(self._tested_pairs, 0)) == 2:
             self.sprt.add(sum(scores) / 2)
             self._tested_pairs += 1
+
+    def is_duplicate(self, result: Result) -> bool:
+        return not result.is_fault and result.fingerprint in self._fingerprints
 
     def _pair_scores(self, pair: int, player: int) -> list[float]:
         games = (self.results.get(2 * pair + game) for game in (1, 2))

@@ -1,5 +1,6 @@
 """`gopher selfplay`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -8,6 +9,7 @@ from gopher.cli.events import event_from, game_options, run, venue_options
 from gopher.cli.options import engine_options, settings_from
 
 _SHARED = ("rules", "seed")  # one option serves both the games and the engine
+REPLAYS = 2
 
 
 @click.command(
@@ -29,4 +31,6 @@ def selfplay(context: click.Context, /, **options: Any) -> None:
     second = first if first.seed is None else first.changed(seed=first.seed + 1)
     commands = first.command(), second.command()
     options |= {name: getattr(settings, name) for name in _SHARED}
-    run(event_from(options, commands, ("gopher A", "gopher B")), options, "selfplay")
+    event = event_from(options, commands, ("gopher A", "gopher B"))
+    # With a seed, a game would only come out the same again.
+    run(replace(event, replays=REPLAYS if first.seed is None else 0), options, "selfplay")

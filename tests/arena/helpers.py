@@ -14,9 +14,10 @@ def fake(*words, script=FAKE):
     return shlex.join([sys.executable, "-S", str(script), *words])
 
 
-def play(out, *commands, games=2, jobs=1, sprt=None, **conditions):
+def play(out, *commands, games=2, jobs=1, sprt=None, replays=0, **conditions):
     conditions = Conditions(**{"size": 7, "opening_moves": 0} | conditions)
-    return run_event(Event(tuple(map(Player, commands)), conditions, games, sprt=sprt), out, jobs)
+    event = Event(tuple(map(Player, commands)), conditions, games, replays=replays, sprt=sprt)
+    return run_event(event, out, jobs)
 
 
 def results_in(out):

@@ -104,6 +104,15 @@ def test_selfplay_games_all_differ(tmp_path, variety):
     assert not any(result["result"][-1] in "FT" for result in results_in(tmp_path))
 
 
+def test_a_duplicate_is_played_again_so_many_times_and_then_kept(tmp_path):
+    log = tmp_path / "log"
+    engine = fake(f"log={log}")
+    standings = play(tmp_path / "out", engine, engine, replays=2)
+    assert (len(results_in(tmp_path / "out")), standings.duplicates) == (2, 1)
+    # Black's fourth move is a pass.
+    assert sum("genmove b" in line.lower() for line in lines_in(log)) // 4 == 1 + 3
+
+
 @pytest.mark.parametrize(("mode", "games"), [("round-robin", 12), ("gauntlet", 8)])
 def test_a_tournament(tmp_path, mode, games):
     engines = {"Best": fake("moves=12"), "Fair": fake(), "Poor": fake("resign")}
