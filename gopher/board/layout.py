@@ -98,6 +98,11 @@ def points_end(board: Board) -> int:
 
 
 @inline
+def filled_share(board: Board) -> float:
+    return 1 - board["empty_count"] / (board["size"] * board["size"])
+
+
+@inline
 def sides_with(shape: int, color: int) -> int:
     """Which sides of a shape have `color`: a bit for each, to walk with `side_point`."""
     difference = shape ^ color * EACH_SIDE

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from gopher.board.game import Game
-from gopher.board.layout import BLACK, EMPTY, POINTS, WHITE
+from gopher.board.layout import BLACK, EMPTY, POINTS, WHITE, filled_share
 from gopher.board.moves import is_suicide
 from gopher.board.notation import PASS, VERTICES, Color
 from gopher.board.regions import spread, touching
@@ -141,10 +141,9 @@ def choose(summary: Summary, ending: Ending | None) -> int:
 
 def is_hopeless(game: Game, color: Color, summary: Summary, threshold: float) -> bool:
     """Whether to resign. Early on, the odds say more about handicap and komi than about play."""
-    filled = 1 - game.board["empty_count"] / game.size**2
     gave_handicap = game.handicap >= 2 and color.code == WHITE
     return bool(
-        filled >= (0.45 if gave_handicap else 0.2)
+        filled_share(game.board) >= (0.45 if gave_handicap else 0.2)
         and summary.visits.sum() >= RESIGN_VISITS
         and summary.winrates[0] < threshold
     )

@@ -17,7 +17,15 @@ from gopher.board.chains import (
     sides_in_atari,
 )
 from gopher.board.ladders import LADDER, is_caught
-from gopher.board.layout import NO_POINT, POINTS, Board, opponent, side_point, sides_with
+from gopher.board.layout import (
+    NO_POINT,
+    POINTS,
+    Board,
+    filled_share,
+    opponent,
+    side_point,
+    sides_with,
+)
 from gopher.board.notation import PASS
 from gopher.jit.kernel import Int32s, inline, kernel
 from gopher.policy.patterns import COLUMN, RINGS, ROW, VIEW, add_ring, begin_pattern, distance
@@ -60,7 +68,7 @@ def place_feature(board: Board, point: int) -> int:
     size = board["size"]
     row = min(ROW[point] - 1, size - ROW[point], LINES - 1)
     column = min(COLUMN[point] - 1, size - COLUMN[point], LINES - 1)
-    filled = 1 - board["empty_count"] / (size * size)
+    filled = filled_share(board)
     stage = int(filled > 0.08) + int(filled > 0.25) + int(filled > 0.5)
     return PLACE + (stage * LINES + min(row, column)) * LINES + max(row, column)
 

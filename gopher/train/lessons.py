@@ -10,7 +10,7 @@ import numpy as np
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.board.layout import EDGE, EMPTY, POINTS
+from gopher.board.layout import EDGE, EMPTY, POINTS, filled_share
 from gopher.board.notation import VERTICES
 from gopher.board.regions import touching
 from gopher.net.sampling import draw_move
@@ -78,8 +78,7 @@ def _along(game: Game, record: PlainGame, random: np.random.Generator) -> Lesson
 def _play_on(game: Game, moves: int, random: np.random.Generator) -> Lesson:
     for _ in range(moves):
         opinion = yield from _consult(game, random)
-        filled = 1 - game.board["empty_count"] / game.size**2
-        if 0.25 < filled < 0.65 and random.random() < RAIDS:
+        if 0.25 < filled_share(game.board) < 0.65 and random.random() < RAIDS:
             yield from raid(game.copy(), opinion, random)
         _play(game, opinion, random)
         if game.passes >= 2:
