@@ -50,6 +50,12 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
 )
 @click.option("--positions", type=click.IntRange(1, 10**9), default=2_000_000, help="To label.")
 @click.option("--steps", type=click.IntRange(0, 10**9), default=60_000, help="0 only labels.")
+@click.option(
+    "--batch",
+    type=click.IntRange(1, 10**7),
+    default=33_600,
+    help="Board points in a step. A GPU has room for some 800,000.",
+)
 @click.option("--blocks", type=click.IntRange(1, 20), help="[default: 10]")
 @click.option("--width", type=click.IntRange(32, 192), help="Best a multiple of 16.  [default: 64]")
 @click.option("--rate", type=click.FloatRange(0, 1), default=0.004, help="The peak learning rate.")
@@ -61,7 +67,6 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     multiple=True,
     help="May be repeated.  [default: mostly 9, 13 and 19]",
 )
-@click.option("--gpu", is_flag=True, help="Label on a GPU too. Fitting uses one if there is one.")
 def network(
     teacher: Path,
     records: tuple[Path, ...],
@@ -69,7 +74,6 @@ def network(
     work: Path,
     positions: int,
     sizes: tuple[int, ...],
-    gpu: bool,
     **options: Any,
 ) -> None:
     """Distil a small network from TEACHER, on its own games and on those in RECORDS."""
@@ -79,15 +83,16 @@ def network(
     from gopher.engine.settings import Settings
     from gopher.files import check_writable, claiming
     from gopher.net.writing import write_model
+    from gopher.train.labelling import label
     from gopher.train.labels import SHARES, plan_shards
-    from gopher.train.network import Course, first_model, fit, label, write_plan
+    from gopher.train.network import Course, first_model, fit, write_plan
 
     course = Course(**options)
-    Settings(network=str(teacher), gpu=gpu).check_network()
+    Settings(network=str(teacher)).check_network()
     check_writable(out, [teacher, *records, *filter(None, [course.start])])
     model, shards = first_model(course), plan_shards(positions, dict.fromkeys(sizes, 1) or SHARES)
     with claiming(work), Progress() as progress:
-        label(shards, teacher, records, work, gpu, progress.follow, progress.warn)
+        label(shards, teacher, records, work, progress.follow, progress.warn)
         if course.steps:
             write_model(fit(model, course, shards, work, progress.follow, _report), out)
             click.echo(f"written to {out}; calibrating it for int8")

@@ -43,11 +43,12 @@ class Trainer:
 
     def __init__(self, start: Model, rate: float, steps: int) -> None:
         self.start, self.rate, self.steps, self.step = start, rate, steps, 0
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-        halves = self.device.type == "cuda" or get_host_cpu_features().get("avx512bf16")
+        gpu = torch.cuda.is_available()
+        self.device = torch.device("cuda" if gpu else "cpu")
+        halves = gpu or get_host_cpu_features().get("avx512bf16")
         self.dtype = torch.bfloat16 if halves else torch.float32
         torch.set_num_threads(max(available_cores() // PARTS, 1))
-        self._pool = ThreadPoolExecutor(min(available_cores(), PARTS))
+        self._pool = ThreadPoolExecutor(1 if gpu else min(available_cores(), PARTS))
         arrays = _arrays_of(start)
         self.weights = [self._matrix(array) for array in arrays]
         self.average = [matrix.detach().clone() for matrix in self.weights]
@@ -84,8 +85,7 @@ class Trainer:
         by_part = self._pool.map(self._gradients, parts)
         for matrix, *gradients in zip(self.weights, *by_part, strict=True):
             matrix.grad = torch.stack(gradients).sum(0)
-        if not torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT).isfinite():
-            raise ValueError("the training has diverged: try a lower --rate")
+        norm = torch.nn.utils.clip_grad_norm_(self.weights, MAX_GRADIENT)
         done = (self.step + 0.5) / self.steps
         rate = self.rate * min(done / WARM_UP, 1, (1 - done) / COOL_DOWN)
         for optimiser in self.optimisers:
@@ -96,6 +96,8 @@ class Trainer:
         share = 1 / max(min(AVERAGED * self.steps, self.step), 1)
         for average, matrix in zip(self.average, self.weights, strict=True):
             average.lerp_(matrix.detach(), share)
+        if not norm.isfinite():  # asked last, since it waits for a GPU
+            raise ValueError("the training has diverged: try a lower --rate")
 
     def check(self, samples: np.ndarray) -> dict[str, float]:
         """The averaged weights' losses."""

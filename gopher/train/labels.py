@@ -18,7 +18,7 @@ from gopher.train.lessons import Opinion, lessons
 SHARES = {19: 0.42, 9: 0.29, 13: 0.24, 7: 0.04, 4: 0.01}
 CHECKED_SIZES = (9, 13, 19)
 SHARD_POINTS = 1_500_000  # positions times points, at most
-LANES = 8  # games that share a batch
+LANES = 8  # games that a shard draws on at a time
 
 
 class Shard(NamedTuple):
@@ -61,30 +61,33 @@ def plan_shards(positions: int, shares: Mapping[int, float]) -> list[Shard]:
     return shards
 
 
-def label_shard(
-    shard: Shard, teacher: Network, records: Sequence[PlainGame], seed: int, folder: Path
+def label_shards(
+    shards: Sequence[Shard], teacher: Network, records: Sequence[PlainGame], seed: int, folder: Path
 ) -> None:
-    random = np.random.default_rng([seed, shard.size, shard.number])
-    samples = np.zeros(shard.positions + LANES, sample_type(shard.size))
-    batches = _labelled(teacher, records, random)
-    for start in range(0, shard.positions, LANES):
-        planes, features, rows = next(batches)
-        batch, grids = samples[start : start + LANES], planes.reshape(LANES, -1, PLANES)
-        batch["planes"] = np.packbits(grids, axis=2, bitorder="little")
+    """They are of one size and length, and share the teacher's batches."""
+    _, size, positions, _ = shards[0]
+    random = np.random.default_rng([seed, size, shards[0].number])
+    samples = np.zeros((len(shards), positions + LANES), sample_type(size))
+    batches = _labelled(teacher, records, LANES * len(shards), random)
+    for start in range(0, positions, LANES):
+        planes, features, rows = (x.reshape(len(shards), LANES, -1) for x in next(batches))
+        batch, grids = samples[:, start : start + LANES], planes.reshape(-1, LANES, size**2, PLANES)
+        batch["planes"] = np.packbits(grids, axis=3, bitorder="little")
         batch["globals"], batch["row"] = features, rows
-    file = io.BytesIO()
-    np.save(file, samples[: shard.positions])
-    write_atomically(folder / shard.name, file.getvalue())
+    for shard, its_samples in zip(shards, samples, strict=True):
+        file = io.BytesIO()
+        np.save(file, its_samples[:positions])
+        write_atomically(folder / shard.name, file.getvalue())
 
 
 def _labelled(
-    teacher: Network, records: Sequence[PlainGame], random: np.random.Generator
+    teacher: Network, records: Sequence[PlainGame], lanes: int, random: np.random.Generator
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     size = teacher.size
-    sources = [lessons(size, records, random) for _ in range(LANES)]
+    sources = [lessons(size, records, random) for _ in range(lanes)]
     games = [next(source) for source in sources]
     while True:
-        views = random.integers(8, size=LANES)
+        views = random.integers(8, size=lanes)
         planes, features = teacher.batch(games, views)
         rows = teacher.run(planes, features)
         yield planes, features, rows

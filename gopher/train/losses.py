@@ -42,13 +42,16 @@ def to_batch(samples: np.ndarray, view: int, device: torch.device, dtype: torch.
     grid = np.arange(area).reshape(round(area**0.5), -1)
     cells = np.rot90(grid.T if view & 4 else grid, view).ravel()
     columns = np.r_[cells, area + cells, 2 * area : samples["row"].shape[1]]
-    packed = np.pad(samples["planes"].take(cells, axis=1), ((0, 0), (0, 0), (0, 1)))
-    marks = torch.from_numpy(packed.view("<i4")).to(device)
+    packed, features, rows, by_cell, by_column = (
+        torch.from_numpy(array.copy()).to(device, non_blocking=True)
+        for array in (samples["planes"], samples["globals"], samples["row"], cells, columns)
+    )
+    marks = functional.pad(packed, (0, 1)).view(torch.int32).index_select(1, by_cell)
     planes = marks >> torch.arange(PLANES, dtype=torch.int32, device=device) & 1
     return Batch(
         planes.to(dtype).view(-1, *grid.shape, PLANES).permute(0, 3, 1, 2),
-        torch.from_numpy(samples["globals"].astype(np.float32)).to(device),
-        torch.from_numpy(samples["row"].take(columns, axis=1)).to(device).float(),
+        features.float(),
+        rows.float().index_select(1, by_column),
     )
 
 
@@ -70,10 +73,11 @@ def losses_of(outputs: Outputs, batch: Batch) -> Losses:
     theirs = torch.cat([points, figures[:, PASS_LOGIT, None]], 1).masked_fill(taken, -1e3)
     misses = (outputs.scores - figures[:, SCORE : LEAD + 1]) / size
     by_score = functional.huber_loss(misses, 0 * misses, reduction="none", delta=0.2).mean(0)
+    score, spread, lead = by_score.unbind()
     return Losses(
         _between_policies(ours, theirs),
         _between_policies(ours / SOFT, theirs / SOFT),
         _between_chances(outputs.odds, (figures[:, WIN] - figures[:, LOSS]).sigmoid()),
         _between_chances(2 * outputs.ownership, (1 + ownership) / 2),
-        by_score @ by_score.new_tensor([0.5, 0.5, 3.0]),
+        0.5 * (score + spread) + 3 * lead,
     )

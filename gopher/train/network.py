@@ -1,29 +1,26 @@
-"""Distilling a small network from a large one: label, then fit. Both resume from a folder."""
+"""A course of training on a folder of labels, which also holds its checkpoint."""
 
 import hashlib
-import json
 import time
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from gopher.files import digest_of, naming, read_limited, write_atomically
+from gopher.files import digest_of
 from gopher.net.conversion import find_plan
 from gopher.net.layers import Model
-from gopher.net.loading import load_network
 from gopher.net.plans import plan_path, save_plan
 from gopher.net.reading import read_model
-from gopher.parallel import available_cores, in_parallel
+from gopher.parallel import available_cores
 from gopher.train.fitting import PARTS, Part, Trainer
-from gopher.train.games import Track, read_games
-from gopher.train.labels import Shard, label_shard, load_shard
+from gopher.train.games import Track
+from gopher.train.labels import Shard, load_shard
 from gopher.train.student import NAME, deepened, new_model
 
-FORMAT_VERSION = 1
 BLOCKS, WIDTH = 10, 64
-PART_POINTS = 8_400  # positions times points
 SHARDS_A_PART = 4
 SAVE_INTERVAL = 60.0  # seconds
 CHECK_INTERVAL = 5000  # steps
@@ -33,52 +30,9 @@ class Course(NamedTuple):
     blocks: int | None
     width: int | None
     steps: int
+    batch: int  # positions times points
     rate: float
     start: Path | None  # a network of gopher's to go on from
-
-
-def folder_seed(folder: Path, teacher: Path) -> int:
-    """Each folder has positions of its own, and one teacher."""
-    path, digest = folder / "labels.json", digest_of(teacher)
-    if not path.exists():
-        seed = int(np.random.default_rng().integers(2**31))
-        write_atomically(
-            path, json.dumps({"version": FORMAT_VERSION, "teacher": digest, "seed": seed})
-        )
-    with naming(path):
-        match json.loads(read_limited(path, 1)):
-            case {"version": 1, "teacher": str(used), "seed": int(seed)}:
-                if used != digest:
-                    raise ValueError("these labels are another teacher's; use a new folder")
-                return seed
-        raise ValueError("it is damaged, or from a later gopher")
-
-
-def label(
-    shards: Sequence[Shard],
-    teacher: Path,
-    records: Sequence[Path],
-    folder: Path,
-    gpu: bool,
-    track: Track,
-    warn: Callable[[str], None],
-) -> None:
-    seed = folder_seed(folder, teacher)
-    missing = [shard for shard in shards if not (folder / shard.name).exists()]
-    if not missing:
-        return
-    games, sizes = read_games(records, None, track, warn), {shard.size for shard in missing}
-    networks = {
-        size: load_network(teacher, size, gpu=gpu, threads=available_cores())
-        for size in track(sizes, "Converting the teacher", len(sizes))
-    }
-
-    def work(shard: Shard) -> None:
-        fitting = [game for game in games[shard.held_out] if game.size == shard.size]
-        label_shard(shard, networks[shard.size], fitting, seed, folder)
-
-    for _ in track(in_parallel(work, missing), "Labelling", len(missing)):
-        pass
 
 
 def first_model(course: Course) -> Model:
@@ -110,7 +64,7 @@ def fit(
     def draw(number: int) -> Part:
         random = np.random.default_rng(number)
         size = sizes[number % len(sizes)]  # the plan interleaves them, in their shares
-        count = PART_POINTS // max(size, 7) ** 2 // SHARDS_A_PART + 1
+        count = course.batch // (PARTS * SHARDS_A_PART * max(size, 7) ** 2) + 1
         chosen = (
             load_shard(lessons[size][n], folder)
             for n in random.integers(len(lessons[size]), size=SHARDS_A_PART)
@@ -118,16 +72,22 @@ def fit(
         drawn = [samples[random.integers(len(samples), size=count)] for samples in chosen]
         return np.concatenate(drawn), int(random.integers(8))
 
+    def parts(step: int) -> list[Part]:
+        return [draw(PARTS * step + part) for part in range(PARTS)]
+
     trainer, saved = Trainer(model, course.rate, course.steps), time.monotonic()
     named = course._replace(start=None), course.start and digest_of(course.start), shards
     checkpoint = folder / f"checkpoint-{hashlib.sha256(repr(named).encode()).hexdigest()[:12]}.npz"
     if checkpoint.exists():
         trainer.load(checkpoint, [draw(0)])
     steps = range(trainer.step, course.steps)
+    reader = ThreadPoolExecutor(1)  # a step ahead, so that a GPU need not wait
+    coming = reader.submit(parts, trainer.step)
     for step in track(steps, "Training", len(steps)):
         if step % CHECK_INTERVAL == 0:
             report(step, {size: trainer.check(samples) for size, samples in held_out.items()})
-        trainer.learn([draw(PARTS * step + part) for part in range(PARTS)])
+        ready, coming = coming, reader.submit(parts, step + 1)
+        trainer.learn(ready.result())
         if time.monotonic() > saved + SAVE_INTERVAL or trainer.step == course.steps:
             trainer.save(checkpoint)
             saved = time.monotonic()

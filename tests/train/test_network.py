@@ -6,12 +6,14 @@ import pytest
 
 from gopher import BLACK
 from gopher.engine.settings import OWN_NETWORK
-from gopher.net import FIGURES, LOSS, PASS_LOGIT, SCORE, WIN
+from gopher.net import FIGURES, LOSS, PASS_LOGIT, PLANES, SCORE, WIN
+from gopher.net.conversion import float_graph
 from gopher.net.loading import load_network
+from gopher.net.network import Network
 from gopher.net.plans import load_plan
 from gopher.net.reading import read_model
 from gopher.net.writing import write_model
-from gopher.train.labels import SHARES, Shard, label_shard, load_shard, plan_shards
+from gopher.train.labels import SHARES, Shard, label_shards, load_shard, plan_shards
 from tests.helpers import ROOT, random_game, run_gopher
 from tests.net.katago import differences, start_katago
 from tests.net.toy import Toy
@@ -21,6 +23,7 @@ torch = pytest.importorskip("torch", reason="the train extra is not installed")
 from gopher.train.fitting import Trainer  # noqa: E402
 from gopher.train.losses import losses_of, to_batch  # noqa: E402
 from gopher.train.student import deepened, forward, map_weights, new_model  # noqa: E402
+from gopher.train.teacher import TorchNetwork  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +33,7 @@ def student(tmp_path_factory):
     model = map_weights(lambda w: w + noise.normal(0, 0.02, w.shape), new_model(3, 32, noise))
     write_model(model, path := folder / "student.bin.gz")
     network, shard = load_network(path, 5, quantise=False), Shard(1, 5, 200)
-    label_shard(shard, network, [], 1, folder)
+    label_shards([shard], network, [], 1, folder)
     return path, network, load_shard(shard, folder)
 
 
@@ -47,6 +50,28 @@ def test_pytorch_computes_what_the_written_file_does(student):
     ):
         np.testing.assert_allclose(ours, labelled, rtol=2e-3, atol=2e-3)
     assert losses_of(outputs, batch).total() < 1e-3
+
+
+@pytest.mark.parametrize(("version", "activation"), [(8, "RELU"), (15, "MISH"), (16, "SILU")])
+def test_a_teacher_says_the_same_in_pytorch(tmp_path, version, activation):
+    graph = float_graph(read_model(Toy(version, activation).save(tmp_path / "toy.bin.gz")), 7)
+    usual = Network(graph)
+    teacher = TorchNetwork(graph, "cuda" if torch.cuda.is_available() else "cpu")
+    inputs = usual.inputs(random_game(random.Random(1), 7, 20), BLACK, range(8))
+    np.testing.assert_allclose(teacher.run(*inputs), usual.run(*inputs), rtol=0.01, atol=0.02)
+
+
+def test_shards_labelled_together_have_positions_of_their_own_and_the_right_labels(
+    student, tmp_path
+):
+    network, shards = student[1], [Shard(1, 5, 60), Shard(2, 5, 60)]
+    label_shards(shards, network, [], 1, tmp_path)
+    first, second = (load_shard(shard, tmp_path) for shard in shards)
+    assert len(first) == len(second) == 60
+    assert not np.array_equal(first["planes"], second["planes"])
+    planes = np.unpackbits(second["planes"], axis=2, count=PLANES, bitorder="little")
+    rows = network.run(planes, second["globals"].astype(np.float32))
+    np.testing.assert_allclose(second["row"], rows, rtol=0.01, atol=0.01)
 
 
 def test_added_blocks_share_the_work_from_the_start_and_change_little(tmp_path):
