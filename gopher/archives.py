@@ -27,7 +27,7 @@ def read_arrays(path: str | Path, kind: str, version: int, *names: str) -> list[
         with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             stated = archive["version"].item()
             arrays = [np.asarray(archive[name]) for name in names] if stated == version else []
-    except (OverflowError, MemoryError):
+    except OverflowError, MemoryError:
         raise ValueError(f"larger than the limit of {MAX_MEGABYTES} MB") from None
     except Exception:  # zipfile, zlib and numpy have a dozen ways to say so
         raise ValueError(f"it is damaged, or not {kind}") from None

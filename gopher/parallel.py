@@ -10,7 +10,7 @@ from typing import Any
 
 
 def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def in_parallel(function: Callable[..., Any], *items: Iterable[Any]) -> Iterator[Any]:

@@ -102,7 +102,7 @@ class Client:
         try:
             self._input.write(f"{lines}\n".encode(errors="surrogateescape"))
             self._input.flush()
-        except (OSError, ValueError):
+        except OSError, ValueError:
             pass
 
     def _reply(self, command: str, timeout: float | None) -> Iterator[str]:

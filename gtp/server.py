@@ -7,14 +7,13 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, BinaryIO
 
 from gtp import framing
 from gtp.framing import MAX_LINE, Color, Command, GtpError, Vertex, format_reply, parse_command
 
 log = logging.getLogger(__name__)
 
-Handler = TypeVar("Handler", bound=Callable[..., str | None])
 
 _PARSERS: dict[Any, Callable[[str], Any]] = {
     str: str,
@@ -25,7 +24,7 @@ _PARSERS: dict[Any, Callable[[str], Any]] = {
 }
 
 
-def command(*names: str) -> Callable[[Handler], Handler]:
+def command[Handler: Callable[..., str | None]](*names: str) -> Callable[[Handler], Handler]:
     """Mark a method as a command, by default under its own name.
 
     Its annotations say how to parse the arguments. It returns the reply's text, if any, or

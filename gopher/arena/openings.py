@@ -16,7 +16,7 @@ from gopher.records.reading import read_records, replay
 GENERATED_MOVES = 4
 ATTEMPTS = 20  # to find an opening that has not been used
 
-Opening = tuple[str, ...]  # vertices, by alternate colours
+type Opening = tuple[str, ...]  # vertices, by alternate colours
 
 
 def read_openings(conditions: Conditions) -> list[Opening]:

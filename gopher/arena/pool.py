@@ -11,7 +11,7 @@ from gtp.client import EngineFailure
 MAX_IDLE = 16
 
 _lock = threading.Lock()
-_pools: dict[str, "Pool"] = {}
+_pools: dict[str, Pool] = {}
 
 
 class Pool:

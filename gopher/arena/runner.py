@@ -123,7 +123,8 @@ def _names(event: Event, titles: list[str]) -> list[str]:
 
 
 def _jobs(run: str, standings: Standings, series: Iterator[Opening]) -> Iterator[Job]:
-    event, drawn, opening = standings.event, -1, Opening()
+    event, drawn = standings.event, -1
+    opening: Opening = ()
     for fixture in event.fixtures():
         if fixture.opening > drawn:
             drawn, opening = fixture.opening, next(series)

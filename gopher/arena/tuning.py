@@ -21,11 +21,11 @@ class Constant(NamedTuple):
     value: float
     most: float = math.inf
 
-    def nudged(self, logarithm: float) -> "Constant":
+    def nudged(self, logarithm: float) -> Constant:
         return self._replace(value=min(self.value * math.exp(logarithm), self.most))
 
 
-Constants = dict[str, Constant]
+type Constants = dict[str, Constant]
 
 
 def fill(command: str, constants: Constants) -> str:

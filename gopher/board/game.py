@@ -298,7 +298,7 @@ class Game:
         points = board_points(self.size).ravel()
         return [VERTICES[point] for point in points[mask[points]].tolist()]
 
-    def copy(self) -> "Game":
+    def copy(self) -> Game:
         game = copy.copy(self)
         game.board, game._history = self.board.copy(), self._history.copy()
         game._moves, game._checkpoints = self._moves.copy(), self._checkpoints.copy()

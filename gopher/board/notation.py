@@ -14,7 +14,7 @@ class Color(StrEnum):
     WHITE = "white"
 
     @property
-    def opponent(self) -> "Color":
+    def opponent(self) -> Color:
         return WHITE if self is BLACK else BLACK
 
     @property

@@ -73,7 +73,7 @@ def _rules_described(text: str) -> Rules:
             for key, (name, values) in _KATAGO_KEYS.items()
             if key in described
         }
-    except (ValueError, KeyError, TypeError, RecursionError):
+    except ValueError, KeyError, TypeError, RecursionError:
         raise ValueError("unknown rules: expected KataGo's JSON for them") from None
     rules = replace(Rules("", POSITIONAL), **fields)
     # KataGo plays out disputes under territory rules; gopher judges them.

@@ -43,7 +43,7 @@ class Book:
         self._keys = self.entries["key"].copy()  # contiguous, or each look-up would copy them
 
     @classmethod
-    def load(cls, path: str | Path | None = None) -> "Book":
+    def load(cls, path: str | Path | None = None) -> Book:
         """The book in a file, or else those that gopher ships."""
         parts = map(read_entries, SHIPPED if path is None else [path])
         return cls(np.concatenate([np.zeros(0, ENTRY), *parts]))

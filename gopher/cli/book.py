@@ -77,7 +77,7 @@ def build(
 
 
 def _search(
-    made: "Book", out: Path, sizes: list[int], count: int, playouts: int, progress: "Progress"
+    made: Book, out: Path, sizes: list[int], count: int, playouts: int, progress: Progress
 ) -> None:
     from gopher.book.storage import write_entries
     from gopher.engine.engine import Engine

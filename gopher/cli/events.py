@@ -65,9 +65,7 @@ def game_options(games: str = "How many. [default: 100]") -> list[click.Paramete
     ]
 
 
-def event_from(
-    options: dict[str, Any], commands: tuple[str, str], names: tuple[Any, Any]
-) -> "Event":
+def event_from(options: dict[str, Any], commands: tuple[str, str], names: tuple[Any, Any]) -> Event:
     from dataclasses import fields
 
     from gopher.arena.event import Conditions, Event, Player
@@ -78,11 +76,15 @@ def event_from(
     if games is None:
         games = SPRT_GAMES if sprt else Event.games
     return Event(
-        tuple(map(Player, commands, names)), conditions, games, seed=options["seed"], sprt=sprt
+        tuple(map(Player, commands, names, strict=True)),
+        conditions,
+        games,
+        seed=options["seed"],
+        sprt=sprt,
     )
 
 
-def run(event: "Event", options: dict[str, Any], default_out: str | Path) -> None:
+def run(event: Event, options: dict[str, Any], default_out: str | Path) -> None:
     from gopher.arena.display import print_standings
 
     out = options["out"] or Path(default_out)
@@ -90,7 +92,7 @@ def run(event: "Event", options: dict[str, Any], default_out: str | Path) -> Non
     click.echo(f"Report: {out / 'report.html'}")
 
 
-def play_event(event: "Event", out: Path, options: dict[str, Any]) -> "Standings":
+def play_event(event: Event, out: Path, options: dict[str, Any]) -> Standings:
     from gopher.arena.runner import run_event
 
     for name in ("SIGTERM", "SIGHUP"):  # end the engines on these as on Ctrl-C

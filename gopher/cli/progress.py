@@ -3,13 +3,10 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 import rich.progress
 from rich.console import Console
 from rich.markup import escape
-
-Item = TypeVar("Item")
 
 
 class Progress(rich.progress.Progress):
@@ -23,7 +20,9 @@ class Progress(rich.progress.Progress):
             redirect_stdout=sys.stdout.isatty(),
         )
 
-    def follow(self, items: Iterable[Item], description: str, total: int | None) -> Iterable[Item]:
+    def follow[Item](
+        self, items: Iterable[Item], description: str, total: int | None
+    ) -> Iterable[Item]:
         return self.track(items, total, description=escape(description))
 
     @contextmanager

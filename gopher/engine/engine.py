@@ -245,7 +245,7 @@ class Engine:
         while not watch.stop():  # the root has all the visits that it can count
             time.sleep(POLL)
 
-    def network(self) -> "Network | None":
+    def network(self) -> Network | None:
         """The network for the game's size, once it is loaded; None if the settings use none."""
         return self._thinker.network(self.game, lambda: False)
 

@@ -78,7 +78,7 @@ class Networks:
                 self._loading.cancel()
             self._wanted, self._loading = wanted, _Loading(settings, size) if wanted else None
 
-    def get(self, settings: Settings, size: int, stop: Callable[[], bool]) -> "Network | None":
+    def get(self, settings: Settings, size: int, stop: Callable[[], bool]) -> Network | None:
         """None if no network is needed, or `stop` came before it was ready."""
         self.request(settings, size)
         if not self._loading:

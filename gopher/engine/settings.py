@@ -189,7 +189,7 @@ class Settings:
             if not gpu_provider():
                 raise ValueError("ONNX Runtime has no GPU provider here: install onnxruntime-gpu")
 
-    def changed(self, /, **changes: Any) -> "Settings":
+    def changed(self, /, **changes: Any) -> Settings:
         """A copy with other values. Names may be spelt with hyphens, as options are."""
         values = {known_key(key, SPECS): value for key, value in changes.items()}
         for name, value in values.items():
@@ -215,7 +215,7 @@ class Settings:
         kind = SPECS[known_key(key, SPECS)].kind
         try:
             return None if text == "none" else _WORDS[text.lower()] if kind is bool else kind(text)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             return text  # `changed` will say what is wanted
 
     @classmethod
@@ -231,7 +231,7 @@ class Settings:
         return "\n".join(rows)
 
     @classmethod
-    def load(cls, path: str | Path) -> "Settings":
+    def load(cls, path: str | Path) -> Settings:
         """The files that it names are found from its own folder."""
         table = read_toml(path, FORMAT_VERSION)
         with naming(path):

@@ -88,7 +88,7 @@ class Thinker:
         weakref.finalize(self, _halt, weakref.ref(self.search))  # pondering ends with its engine
         _SEARCHES.add(self.search)
 
-    def network(self, game: Game, stop: Callable[[], bool] = lambda: True) -> "Network | None":
+    def network(self, game: Game, stop: Callable[[], bool] = lambda: True) -> Network | None:
         """The network, if one is needed and is ready by `stop`. Rollouts stand in until then."""
         return self.networks.get(self.settings, game.size, stop)
 

@@ -11,10 +11,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, type_callable
 
-from gopher.jit.kernel import Function
 
-
-def _instruction(
+def _instruction[Function: Callable[..., Any]](
     result: Callable[..., Any], emit: Callable[..., Any]
 ) -> Callable[[Function], Function]:
     """Compile calls of the decorated function with `emit`; `result` gives their type."""

@@ -8,7 +8,7 @@ import inspect
 import threading
 from collections.abc import Callable
 from functools import cached_property, update_wrapper
-from typing import Annotated, Any, TypeVar, cast, get_args, get_origin
+from typing import Annotated, Any, cast, get_args, get_origin
 
 import numba
 import numpy as np
@@ -17,8 +17,6 @@ from numba import types
 
 from gopher.jit.cache import kernel_folder
 from gopher.jit.compiler import EntryCompiler, KernelCompiler
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 Int8s = Annotated[np.ndarray, types.int8[::1]]
 Int16s = Annotated[np.ndarray, types.int16[::1]]
@@ -142,16 +140,16 @@ class Entry(Kernel):
         return self.machine_code
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a function that compiled code calls."""
     return cast(Function, Kernel(function))
 
 
-def inline(function: Function) -> Function:
+def inline[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a kernel so hot that a call would cost as much as its work."""
     return cast(Function, Kernel(function, inline=True))
 
 
-def entry(function: Function) -> Function:
+def entry[Function: Callable[..., Any]](function: Function) -> Function:
     """Mark a kernel that Python calls too."""
     return cast(Function, Entry(function))

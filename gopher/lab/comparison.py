@@ -11,7 +11,7 @@ from gopher.lab.grid_search import new_planner, new_tree, run_episode
 from gopher.lab.planners import Simulator
 from gopher.lab.world import new_world
 
-Chooser = Callable[[Simulator, int, int], int]
+type Chooser = Callable[[Simulator, int, int], int]
 
 
 def _greedy(planner: Callable[[Simulator, int, int], list[float]]) -> Chooser:

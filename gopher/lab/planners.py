@@ -13,7 +13,7 @@ import numpy as np
 
 from gopher.lab.world import ACTIONS, GOAL_PAYS, STEP_COST, World
 
-Trajectories = list[tuple[int, "Trajectories"]]  # by action: the cell reached, and what follows
+type Trajectories = list[tuple[int, Trajectories]]  # by action: the cell reached, and the rest
 
 
 class Simulator:

@@ -68,7 +68,7 @@ class Piped(Client):
         return [time.perf_counter() for line in lines if line.startswith("info")]
 
 
-Interface = Callable[..., Direct | Piped]
+type Interface = Callable[..., Direct | Piped]
 
 
 def timed(work: Callable[..., object], *arguments: Any) -> float:

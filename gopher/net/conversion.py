@@ -23,7 +23,7 @@ TOLERANCE = Errors(winrate=0.012, divergence=0.01)
 GROUPS = 8  # of convolutions, which go back to float one at a time
 NARROWEST = 8  # output channels; integers gain nothing below that
 
-Report = Callable[[str, float | None], None]  # a step and the share of it that is done, or news
+type Report = Callable[[str, float | None], None]  # a step and the share of it done, or news
 
 
 def convert(path: Path, size: int, quantise: bool, threads: int, report: Report) -> bytes:
@@ -72,7 +72,9 @@ def find_plan(model: Model, sizes: Collection[int], threads: int, report: Report
     def attempt(floats: Collection[int], step: str, by_channel: bool = True) -> tuple[Plan, Errors]:
         plan = Plan({n: extents[n] for n in wide if n not in floats}, top, by_channel)
         networks = (Network(Forward(model, size, plan).serialised(), threads) for size in sizes)
-        errors = list(map(partial(errors_of, report=partial(report, step)), networks, checks))
+        errors = list(
+            map(partial(errors_of, report=partial(report, step)), networks, checks, strict=True)
+        )
         return plan, Errors(*np.max(errors, axis=0))
 
     floats: list[int] = []

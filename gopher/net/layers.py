@@ -55,7 +55,7 @@ class Bottleneck(NamedTuple):
 
     norm: Norm
     down: Conv
-    blocks: list["Block | Bottleneck"]
+    blocks: list[Block | Bottleneck]
     inner_norm: Norm
     up: Conv
 

@@ -8,7 +8,7 @@ from gopher.board.handicap import fixed_handicap
 from gopher.board.notation import BLACK, VERTICES, WHITE, Color, point_at
 from gopher.records.writing import format_game
 
-Stone = tuple[Color | None, int, int]  # column and row from the upper left; no colour for a pass
+type Stone = tuple[Color | None, int, int]  # column and row from the top left; None for a pass
 _PASS: Stone = None, 0, 0
 
 _GIB_RESULTS = {"0": "B+{}", "1": "W+{}", "3": "B+R", "4": "W+R", "7": "B+T", "8": "W+T"}

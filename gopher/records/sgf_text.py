@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import Any
 
 from sgfmill import sgf_grammar
 
-Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
+type Node = dict[str, list[bytes]]  # each property's raw values, in UTF-8
 Tree = Any  # sgfmill's coarse one: a `sequence` of nodes, and then `children`
-Read = TypeVar("Read")
 
 MAX_PARTS = 1_000_000
 
@@ -43,7 +42,7 @@ def _split_games(text: str) -> Iterator[str]:
         yield "(;" + text[start.end() : stray.end() if stray else position]
 
 
-def each_game(
+def each_game[Read](
     text: str, read: Callable[[str], Read], whole: bool = True
 ) -> Iterator[Read | ValueError]:
     """What `read` makes of each game in a collection, or its error."""

@@ -27,7 +27,7 @@ class Standing(NamedTuple):
     line: list[Move]  # best play
 
     @classmethod
-    def of(cls, summary: Summary, color: Color, size: int) -> "Standing":
+    def of(cls, summary: Summary, color: Color, size: int) -> Standing:
         colors, points = (color, color.opponent), summary.variations[0][:LINE_MOVES]
         return cls(
             0.5 + color.sign * (float(summary.winrates[0]) - 0.5),

@@ -27,7 +27,7 @@ def review_page(record: Record, verdicts: list[Verdict], seal: str) -> str:
         "ownership": _letters(standings[0]),
         "setup": _stones(record.game),
     }
-    steps = [start, *map(_step, verdicts, comments)]
+    steps = [start, *map(_step, verdicts, comments, strict=True)]
     reach = 5 * (int(max(abs(standing.lead) for standing in standings)) // 5 + 1)
     return render(
         "review.html",

@@ -38,7 +38,7 @@ class Record:
     turns: list[Turn]
 
     @classmethod
-    def parse(cls, text: str, rules: str) -> "Record":
+    def parse(cls, text: str, rules: str) -> Record:
         """`rules` apply if it names none."""
         nodes = main_line(parse_tree(text))
         header = header_of(nodes)

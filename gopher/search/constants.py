@@ -37,7 +37,7 @@ class Tuning:
     rollout_share: float = 0.15  # of a leaf's value, under `mix`
 
     @classmethod
-    def parse(cls, text: str | None) -> "Tuning":
+    def parse(cls, text: str | None) -> Tuning:
         """From text like "doubt=0.1,prior-games=200"."""
         values = {}
         for item in (text or "").replace(",", " ").split():

@@ -99,7 +99,7 @@ class Search:
         seed: int | None = None,
         bars: Sequence[Bar] = (),
         all_alive: bool = False,
-        network: "Network | None" = None,
+        network: Network | None = None,
     ) -> None:
         """Make the game's position the root, with `color` to move, keeping what is known of it."""
         self.stop()
@@ -158,7 +158,7 @@ class Search:
         floor = max(round(tuning.best_visits if by_rollouts else tuning.network_best_visits), 1)
         set_rule(task["rule"], constants.backup, constants.lambda_, -1, floor)
 
-    def _set_network(self, game: Game, color: Color, network: "Network | None") -> None:
+    def _set_network(self, game: Game, color: Color, network: Network | None) -> None:
         self._network, task = network, self.task
         if network:
             if self._counters[STORED] > KEPT_EVALUATIONS:

@@ -29,7 +29,7 @@ CHECKED_AT_ONCE = 48
 # each are much faster than threads that share every small convolution.
 PARTS = 4
 
-Part = tuple[np.ndarray, int]  # samples, and a symmetry
+type Part = tuple[np.ndarray, int]  # samples, and a symmetry
 
 
 def _arrays_of(part: Any) -> list[np.ndarray]:

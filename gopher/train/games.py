@@ -10,7 +10,7 @@ from gopher.records.collection import PlainGame, read_collection
 
 HELD_OUT = 50  # one game in so many
 
-Track = Callable[[Iterable[Any], str, int | None], Iterable[Any]]  # items, what for, how many
+type Track = Callable[[Iterable[Any], str, int | None], Iterable[Any]]  # items, purpose, count
 
 
 def read_games(

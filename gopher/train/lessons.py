@@ -40,7 +40,7 @@ class Opinion(NamedTuple):
     lead: float
 
 
-Lesson = Generator[Game, Opinion, None]
+type Lesson = Generator[Game, Opinion]
 
 
 def lessons(size: int, records: Sequence[PlainGame], random: np.random.Generator) -> Lesson:

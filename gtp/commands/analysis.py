@@ -122,7 +122,7 @@ def kata_line(analysis: Analysis, options: Options) -> str:
     return " ".join(parts)
 
 
-Dialect = Callable[[Analysis, Options], str]
+type Dialect = Callable[[Analysis, Options], str]
 
 
 class AnalysisCommands(CommandSet):

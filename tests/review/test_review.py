@@ -137,7 +137,7 @@ def test_bad_files_are_named_and_the_rest_are_done(tmp_path):
         "gopher: games/many.sgf, game 2: move 2: white cannot play C3: the point is occupied",
         "gopher: games/many.sgf, game 3: the record is cut short, or has a bracket or parenthesis"
         " out of place",
-        f"gopher: out/{'n' * 250}.review.sgf: File name too long",
+        f"gopher: out/{'n' * 250}.review.html: File name too long",
         "gopher: games/position.sgf: it has no moves",
         "gopher: games/short.gib: the record is cut short",
         "gopher: missing.sgf: No such file or directory",

@@ -112,7 +112,7 @@ def test_a_run_taken_up_from_its_checkpoint_ends_the_same(student, tmp_path):
     resumed.load(tmp_path / "checkpoint.npz", [(samples, 0)])
     for step in range(resumed.step, 6):
         resumed.learn([(samples, step), (samples, 0)])
-    assert all(map(torch.equal, whole.average, resumed.average))
+    assert all(map(torch.equal, whole.average, resumed.average, strict=True))
 
 
 def test_a_plan_gives_each_size_its_share_and_grows_at_the_end():
