@@ -4,7 +4,6 @@ Each game's leads are model-labelled by KataGo's b10c128. They take minutes, so 
 """
 
 import json
-import os
 import subprocess
 import time
 from pathlib import Path
@@ -13,13 +12,14 @@ import numpy as np
 import pytest
 
 from gopher.files import write_atomically
+from gopher.parallel import available_cores
 from gopher.records.reading import load_game
 from tests.helpers import run_gopher
 from tests.net.katago import PROGRAM, model_named
 from tests.review.test_review import nodes_of
 
 SETTINGS = f"""
-numAnalysisThreads = {os.cpu_count()}
+numAnalysisThreads = {available_cores()}
 numSearchThreads = 1
 nnMaxBatchSize = 1
 maxVisits = 200
