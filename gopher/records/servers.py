@@ -27,9 +27,11 @@ def from_gib(text: str) -> str:
         raise ValueError("the record is cut short" if begins else "it is not a GIB record")
     fields = dict(re.findall(r"\\\[(\w{1,40})=([^\r\n]{0,2000}?)\\\]", head))
     figures = dict(re.findall(r"(\w+):(-?\d{1,9})\b", fields.get("GAMEINFOMAIN", "")))
-    tags = dict(re.findall(r"\b([GWZ])(\d{1,9})\b", fields.get("GAMETAG", "")))  # the same, tersely
+    # The same, tersely.
+    tags = dict(re.findall(r"\b([DGWZ])(\d{1,9})\b", fields.get("GAMETAG", "")))
     result = figures.get("GRLT", tags.get("W", ""))
     komi, margin = (int(figures.get(n, tags.get(n[0], 0))) / 10 for n in ("GONGJE", "ZIPSU"))
+    komi = komi or -int(figures.get("DUM", tags.get("D", 0)))  # whole points that White gives
     information = {
         "RE": _GIB_RESULTS.get(result, "").format(f"{margin:g}"),
         "DT": _date(r"(\d{4})- ?(\d\d?)- ?(\d\d?)", fields.get("GAMEDATE", "")),

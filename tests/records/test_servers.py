@@ -85,7 +85,7 @@ def test_faults_are_named(tmp_path, name, text, message):
     ("name", "moves", "handicap", "komi", "texts"),
     [
         ("tygem-euc-kr.gib", 49, 0, 6.5, ["dustkd1015", "1급", "B+T"]),
-        ("tygem-handicap.gib", 118, 3, 0, ["jy512", "15K", ""]),
+        ("tygem-handicap.gib", 118, 3, -5, ["jy512", "15K", ""]),
         ("cyberoro-even.ngf", 333, 0, 7.5, ["CYY", "9DP", "B+0.5"]),
         ("cyberoro-handicap.ngf", 189, 2, 0, ["p81587", "5D*", "W+R"]),
     ],
