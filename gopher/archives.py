@@ -7,7 +7,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from gopher.files import read_limited, write_atomically
+from gopher.files import check_version, read_limited, write_atomically
 
 MAX_MEGABYTES = 256  # unpacked
 
@@ -31,6 +31,5 @@ def read_arrays(path: str | Path, kind: str, version: int, *names: str) -> list[
         raise ValueError(f"larger than the limit of {MAX_MEGABYTES} MB") from None
     except Exception:  # zipfile, zlib and numpy have a dozen ways to say so
         raise ValueError(f"it is damaged, or not {kind}") from None
-    if stated != version:
-        raise ValueError(f"it is in version {stated!r} of the format, and gopher reads {version}")
+    check_version(stated, version)
     return arrays

@@ -4,8 +4,10 @@ import bz2
 import difflib
 import gzip
 import hashlib
+import io
 import lzma
 import os
+import shutil
 import threading
 import tomllib
 import zlib
@@ -14,7 +16,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-OPENERS: dict[str, Any] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+COMPRESSIONS: dict[str, Any] = {".xz": lzma, ".gz": gzip, ".bz2": bz2}
 
 
 @contextmanager
@@ -26,15 +28,20 @@ def naming(path: str | Path) -> Iterator[None]:
         raise ValueError(f"{path}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _opener(path: str | Path) -> Any:
-    return OPENERS.get(Path(path).suffix.lower(), open)
+def _compression(path: str | Path) -> Any:
+    return COMPRESSIONS.get(Path(path).suffix.lower())
+
+
+def path_from(folder: Path, name: str) -> Path:
+    """A path as it is typed in a file in that folder."""
+    return folder / os.path.expanduser(name)  # noqa: PTH111 - Path's raises for an unknown user
 
 
 def read_start(path: str | Path, count: int) -> bytes:
     """At most so many bytes of a file, unpacked if its name says that it is compressed."""
     if Path(path).is_fifo() or Path(path).is_char_device():
         raise ValueError("not a regular file")  # reading it might never end
-    with _opener(path)(path, "rb") as file:
+    with (_compression(path) or io).open(path, "rb") as file:
         return file.read(count)
 
 
@@ -50,14 +57,16 @@ def digest_of(path: str | Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def check_version(stated: object, version: int) -> None:
+    if stated != version:
+        raise ValueError(f"it is in version {stated!r} of the format, and gopher reads {version}")
+
+
 def read_toml(path: str | Path, version: int) -> dict[str, Any]:
     """The file's table, less the optional `version` of its format."""
     with naming(path):
         table = tomllib.loads(read_limited(path, 1).decode("utf-8-sig"))
-        if (stated := table.pop("version", version)) != version:
-            raise ValueError(
-                f"it is in version {stated!r} of the format, and gopher reads {version}"
-            )
+        check_version(table.pop("version", version), version)
         return table
 
 
@@ -80,7 +89,7 @@ def check_writable(path: Path, inputs: Collection[Path]) -> None:
     """For a long job to fail before its work rather than after, and never to replace its input."""
     if not os.access(path.parent, os.W_OK) or not path.parent.is_dir():
         raise ValueError(f"{path.parent} is not a folder that can be written to")
-    if path.exists() and any(map(path.samefile, inputs)):
+    if path.exists() and any(path.samefile(file) for file in inputs if file.exists()):
         raise ValueError(f"{path} is one of the inputs")
 
 
@@ -104,11 +113,14 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         target = Path(path).resolve()
         if target.exists() and not target.is_file():
             raise ValueError("not a regular file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise ValueError("it is read-only")
         data = content.encode(errors="replace") if isinstance(content, str) else content
         partial = target.with_name(f".gopher-{os.getpid()}-{threading.get_ident()}.partial")
         try:
-            with _opener(path)(partial, "wb") as file:
-                file.write(data)
+            partial.write_bytes(_compression(path).compress(data) if _compression(path) else data)
+            if target.exists():
+                shutil.copymode(target, partial)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -56,7 +56,7 @@ class Clock:
 
     def set_time_left(self, seconds: float, count: int) -> None:
         fresh = Clock(self.control)
-        if count > 0:
+        if count > 0 and fresh.count:
             self.main, self.period, self.count = 0, max(seconds, 0), count
         else:
             self.main, self.period, self.count = max(seconds, 0), fresh.period, fresh.count

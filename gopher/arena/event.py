@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, fields, replace
 from itertools import combinations
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
-from gopher.files import key_for, known_key, naming, read_toml
+from gopher.board.rules import KOMI
+from gopher.files import key_for, known_key, naming, path_from, read_toml
 from gtp.clock import Clock, TimeControl
 from gtp.commands.clocks import parse_time_control
 
@@ -42,14 +43,14 @@ class Conditions:
     """All that decides how a game is played. A folder holds games of one set of conditions."""
 
     size: int = 19
-    komi: float = 7.5
+    komi: float = KOMI
     rules: str = "chinese"
     handicap: int = 0
     time: str = "none"  # as for kata-time_settings
-    referee: str | None = None  # a command; by default, gopher's own judgement
+    referee: Player | None = None  # by default, gopher's own judgement
     openings: str | None = None  # an SGF file
     opening_moves: int | None = None
-    timeout: float = field(default=120, compare=False)  # seconds for a reply that is on no clock
+    timeout: float = 120  # seconds for a reply that is on no clock
 
     def __post_init__(self) -> None:
         _check_types(self)
@@ -147,7 +148,9 @@ def load_tournament(path: Path) -> Event:
             raise ValueError("each engine needs an [[engine]] table")
         conditions = {key: table.pop(key) for key in condition_keys if key in table}
         if isinstance(conditions.get("openings"), str):
-            conditions["openings"] = str(path.parent / conditions["openings"])
+            conditions["openings"] = str(path_from(path.parent, conditions["openings"]))
+        if isinstance(conditions.get("referee"), str):
+            conditions["referee"] = _player({"command": conditions["referee"]}, path.parent)
         players = tuple(_player(entry, path.parent) for entry in entries)
         return Event(players, Conditions(**conditions), **table)
 
@@ -158,4 +161,4 @@ def _player(entry: dict[str, Any], folder: Path) -> Player:
     if "command" not in given:
         raise ValueError("each [[engine]] needs a command")
     player = Player(**given)
-    return replace(player, directory=str((folder / (player.directory or "")).absolute()))
+    return replace(player, directory=str(path_from(folder, player.directory or "").absolute()))

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from gopher.arena.display import Display
-from gopher.arena.event import Event, Player
+from gopher.arena.event import Event
 from gopher.arena.game import Job, play_game
 from gopher.arena.openings import Opening, all_openings, read_openings
 from gopher.arena.pool import pool_for
@@ -64,6 +64,7 @@ def _settings(event: Event, openings: list[Opening], out: Path) -> dict[str, Any
     """What must stay the same for a folder's games to belong together."""
     conditions = asdict(event.conditions)
     del conditions["timeout"]
+    conditions["referee"] = event.conditions.referee and event.conditions.referee.command
     conditions["openings"] = (
         hashlib.sha256(repr(openings).encode()).hexdigest() if openings else None
     )
@@ -79,26 +80,28 @@ def _settings(event: Event, openings: list[Opening], out: Path) -> dict[str, Any
 
 def _stored_event(folder: Folder, settings: dict[str, Any]) -> dict[str, Any] | None:
     stored = folder.read_event()
-    if stored is not None:
-        if not {"settings", "seed", "names"} <= stored.keys():
+    match stored:
+        case {"settings": dict(earlier), "seed": int(), "names": list()}:
+            for key, value in settings.items():
+                if (theirs := earlier.get(key)) != value:
+                    raise ValueError(
+                        f"{folder.path}/ holds an event with different settings: {key_for(key)}"
+                        f" was {theirs!r} and is now {value!r}; choose another --out"
+                    )
+        case dict():
             raise ValueError(f"{folder.path}: its event.json is damaged")
-        for key, value in settings.items():
-            if (theirs := stored["settings"].get(key)) != value:
-                raise ValueError(
-                    f"{folder.path}/ holds an event with different settings: {key_for(key)}"
-                    f" was {theirs!r} and is now {value!r}; choose another --out"
-                )
     return stored
 
 
 def get_ready(run: str, event: Event) -> list[str]:
-    """See that every engine starts, and return what each calls itself."""
-    referee = [Player(event.conditions.referee)] if event.conditions.referee else []
+    """See that every engine starts and takes the board, and return what each calls itself."""
+    referee = [event.conditions.referee] if event.conditions.referee else []
     titles = []
     for player in (*event.players, *referee):
         try:
             with pool_for(run).borrow(player, event.conditions.timeout) as seat:
                 titles.append(seat.title)
+                seat.set_up(event.conditions.new_game())
                 if player in event.players and (control := event.conditions.time_control):
                     seat.check_clock(control)
         except (EngineFailure, ValueError) as failure:

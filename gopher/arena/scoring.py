@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gopher.arena.event import Conditions, Player
+from gopher.arena.event import Conditions
 from gopher.arena.pool import Pool
 from gopher.arena.seat import Seat, printable
 from gopher.board.game import Game
@@ -35,7 +35,7 @@ def mark_stones(
     if conditions.referee:
         note = ", as the referee gave no list of dead stones"
         try:
-            with pool.borrow(Player(conditions.referee), conditions.timeout) as referee:
+            with pool.borrow(conditions.referee, conditions.timeout) as referee:
                 referee.set_up(game)
                 if marking := marking_by(referee, game):
                     return marking, "scored by the referee"

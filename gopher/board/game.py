@@ -27,7 +27,7 @@ from gopher.board.notation import (
     parse_vertex,
 )
 from gopher.board.regions import spread, touching
-from gopher.board.rules import SIMPLE_KO, Rules, rules_named
+from gopher.board.rules import KOMI, SIMPLE_KO, Rules, rules_named
 from gopher.board.scoring import count_area
 from gopher.jit.kernel import new_record
 
@@ -63,7 +63,7 @@ class Game:
     _size: int
     _komi: float
 
-    def __init__(self, size: int = 19, komi: float = 7.5, rules: str | Rules = "chinese") -> None:
+    def __init__(self, size: int = 19, komi: float = KOMI, rules: str | Rules = "chinese") -> None:
         if not isinstance(size, Integral) or not MIN_SIZE <= size <= MAX_SIZE:
             raise ValueError(f"board size must be from {MIN_SIZE} to {MAX_SIZE}, not {size!r}")
         self._size = int(size)

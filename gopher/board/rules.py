@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 SIMPLE_KO, POSITIONAL, SITUATIONAL = range(3)
+KOMI = 7.5  # where none is given
 
 
 @dataclass(frozen=True)

@@ -56,12 +56,13 @@ def build(
     from gopher.cli.progress import Progress
     from gopher.files import check_writable
     from gopher.records.collection import read_collection
+    from gopher.records.sources import all_files_in
 
     if bool(records) == bool(start) and (records or not (size and search)):
         raise click.UsageError("give either RECORDS, or --from, or --size with --search")
     if (depth or min_games) and not records:
         raise click.UsageError("--depth and --min-games apply only to RECORDS")
-    check_writable(out, records)
+    check_writable(out, all_files_in(records))
     with Progress() as progress:
         games = (game for path in records for game in read_collection(path, progress.warn))
         wanted = progress.follow((g for g in games if size in (None, g.size)), "Reading", None)

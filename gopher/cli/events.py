@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gopher.board.rules import RULES
+from gopher.board.rules import KOMI, RULES
 
 if TYPE_CHECKING:
     from gopher.arena.event import Event
@@ -37,7 +37,7 @@ def game_options(games: str = "How many. [default: 100]") -> list[click.Paramete
     return [
         _option("--games", int, "N", games),
         _option("--size", int, "N", "[default: 19]"),
-        _option("--komi", float, "X", "[default: 7.5]"),
+        _option("--komi", float, "X", f"[default: {KOMI}]"),
         _option("--rules", str, "|".join(RULES), "[default: chinese]"),
         _option("--handicap", int, "N", "Black's stones, on the star points."),
         _option(
@@ -54,7 +54,9 @@ def game_options(games: str = "How many. [default: 100]") -> list[click.Paramete
             "The longest wait for a reply that is on no clock. [default: 120]",
         ),
         _option("--openings", str, "FILE", "An SGF collection of openings. [default: generated]"),
-        _option("--opening-moves", int, "N", "[default: 4 if generated; all those in a file]"),
+        _option(
+            "--opening-moves", int, "N", "At most. [default: 4 if generated; all those in a file]"
+        ),
         _option(
             "--referee",
             str,
@@ -71,6 +73,7 @@ def event_from(options: dict[str, Any], commands: tuple[str, str], names: tuple[
     from gopher.arena.event import Conditions, Event, Player
 
     given = {item.name: options[item.name] for item in fields(Conditions)}
+    given["referee"] = Player(given["referee"]) if given["referee"] else None
     conditions = Conditions(**{name: value for name, value in given.items() if value is not None})
     sprt, games = options.get("sprt"), options["games"]
     if games is None:

@@ -24,9 +24,10 @@ def patterns(records: tuple[Path, ...], out: Path, games: int | None) -> None:
     from gopher.cli.progress import Progress
     from gopher.files import check_writable
     from gopher.policy.weights import save_weights
+    from gopher.records.sources import all_files_in
     from gopher.train.patterns import train_patterns
 
-    check_writable(out, records)
+    check_writable(out, all_files_in(records))
     with Progress() as progress:
         weights, accuracies = train_patterns(records, games, progress.follow, progress.warn)
     save_weights(weights, out)
@@ -83,13 +84,14 @@ def network(
     from gopher.engine.settings import Settings
     from gopher.files import check_writable, claiming
     from gopher.net.writing import write_model
+    from gopher.records.sources import all_files_in
     from gopher.train.labelling import label
     from gopher.train.labels import SHARES, plan_shards
     from gopher.train.network import Course, first_model, fit, write_plan
 
     course = Course(**options)
     Settings(network=str(teacher)).check_network()
-    check_writable(out, [teacher, *records, *filter(None, [course.start])])
+    check_writable(out, [teacher, *all_files_in(records), *filter(None, [course.start])])
     model, shards = first_model(course), plan_shards(positions, dict.fromkeys(sizes, 1) or SHARES)
     with claiming(work), Progress() as progress:
         label(shards, teacher, records, work, progress.follow, progress.warn)

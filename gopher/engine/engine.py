@@ -55,8 +55,10 @@ class Engine:
         if self.settings.uses_network:
             warmup.start_network_warmup()
         self._book = Book.load(self.settings.book_file)
-        self._rules = game.rules if game else rules_named(self.settings.rules)
-        self.game = game or Game(rules=self._rules)
+        self.game, self._rules = game or Game(), rules_named(self.settings.rules)
+        if game and "rules" not in options:
+            self._rules = game.rules
+        self.game.rules = self._rules
         self._control: TimeControl | None = None
         self._untimed = False  # the client has said so, rather than said nothing
         self._timekeepers: dict[Color, Timekeeper] = {}

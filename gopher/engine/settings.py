@@ -4,12 +4,13 @@ import math
 import os
 import shlex
 from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gopher.board.rules import RULES
 from gopher.engine.levels import FULL_STRENGTH, LEVELS, Level
-from gopher.files import key_for, known_key, naming, read_toml
+from gopher.files import key_for, known_key, naming, path_from, read_toml
 from gopher.parallel import available_cores
 from gopher.policy import POLICIES
 from gopher.search import BACKUPS, EVALUATORS
@@ -195,6 +196,8 @@ class Settings:
         for name, value in values.items():
             if isinstance(value, os.PathLike):
                 values[name] = os.fspath(value)
+            elif isinstance(value, Real) and hasattr(value, "item"):  # one of numpy's numbers
+                values[name] = value.item()
             elif SPECS[name].choices and isinstance(value, str):
                 values[name] = value.lower()
         return replace(self, **values)
@@ -233,11 +236,11 @@ class Settings:
     @classmethod
     def load(cls, path: str | Path) -> Settings:
         """The files that it names are found from its own folder."""
-        table = read_toml(path, FORMAT_VERSION)
+        table, folder = read_toml(path, FORMAT_VERSION), Path(path).parent
         with naming(path):
             settings = cls().changed(**table)
         files = {name: getattr(settings, name) for name in SPECS if SPECS[name].metavar == "FILE"}
-        return settings.changed(**{n: Path(path).parent / f for n, f in files.items() if f})
+        return settings.changed(**{n: path_from(folder, f) for n, f in files.items() if f})
 
 
 SPECS: dict[str, Spec] = {setting.name: setting.metadata["spec"] for setting in fields(Settings)}

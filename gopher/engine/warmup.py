@@ -67,7 +67,7 @@ class _Loader(threading.Thread):
     def run(self) -> None:
         try:
             if not all(entry.is_cached() for entry in GROUPS[self.group]):
-                log.info("compiling the %s's code, on the first run only", self.group)
+                log.info("compiling the %s's code; once done, it stays in the cache", self.group)
                 self._compiler = start_sharing_cache(__name__, self.group)
             for entry in GROUPS[self.group]:
                 if self._compiler and self._compiler.stdout and not self._cancelled:

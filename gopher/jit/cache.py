@@ -52,5 +52,5 @@ def kernel_folder() -> Path:
         for source in sorted((Path(__file__).parents[1] / package).glob("*.py")):
             digest.update(source.read_bytes())
     folder = cache_root() / f"kernels-{digest.hexdigest()[:16]}"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     return folder

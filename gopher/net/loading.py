@@ -54,7 +54,7 @@ def _cache_path(path: str | Path, size: int, quantise: bool) -> Path:
     key = (sources, CONVERTER, onnxruntime.__version__, processor, quantise)
     digest = hashlib.sha256(repr(key).encode())
     folder = cache_root() / "networks"
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     return folder / f"{digest.hexdigest()[:24]}-{size}.graph"
 
 

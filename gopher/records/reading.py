@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gopher.board.game import Game
 from gopher.board.handicap import fixed_handicap, most_fixed_stones
 from gopher.board.notation import BLACK, PASS, VERTICES, WHITE, Color, Move
-from gopher.board.rules import Rules, rules_named
+from gopher.board.rules import KOMI, Rules, rules_named
 from gopher.files import naming
 from gopher.records.properties import (
     SET_UP,
@@ -51,7 +51,7 @@ def read_records(path: str | Path) -> Iterator[list[Node]]:
 def load_game(
     path: str | Path,
     before_move: int | None = None,
-    komi: float = 7.5,
+    komi: float = KOMI,
     rules: str | Rules = "chinese",
 ) -> Game:
     """The first game of a file. `komi` and `rules` apply if the record does not give its own."""

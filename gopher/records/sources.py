@@ -1,9 +1,10 @@
 """Finding records in files and folders, and getting them as SGF whatever their format."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
-from gopher.files import OPENERS, read_limited
+from gopher.files import COMPRESSIONS, read_limited
 from gopher.records.encoding import EASTERN, decode
 from gopher.records.servers import from_gib, from_ngf
 from gopher.records.sgf_text import holds_a_game
@@ -13,7 +14,11 @@ _CONVERTERS = {".sgf": None, ".gib": from_gib, ".ngf": from_ngf}
 
 def unpacked_name(path: str | Path) -> Path:
     """The file's name, without its folder or the suffix of any compression."""
-    return Path(Path(path).stem if Path(path).suffix.lower() in OPENERS else Path(path).name)
+    return Path(Path(path).stem if Path(path).suffix.lower() in COMPRESSIONS else Path(path).name)
+
+
+def all_files_in(paths: Iterable[Path]) -> list[Path]:
+    return [file for path in paths for file in files_in(path)]
 
 
 def files_in(path: Path) -> list[Path]:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from gopher.board.game import Game
 from gopher.board.notation import BLACK, Color, Move
+from gopher.board.rules import KOMI
 from gopher.records.properties import header_of, komi_of, stated_handicap
 from gopher.records.reading import pauses
 from gopher.records.sgf_text import Node, is_go, main_line, parse_tree, text_of
 
-EVEN_KOMI, HANDICAP_KOMI = 7.5, 0.5  # where the record gives none
+HANDICAP_KOMI = 0.5  # where the record gives none
 
 
 class Position(NamedTuple):
@@ -44,7 +45,7 @@ class Record:
         header = header_of(nodes)
         if not is_go(header):
             raise ValueError("it is not a game of Go")
-        komi = HANDICAP_KOMI if stated_handicap(header) else EVEN_KOMI
+        komi = HANDICAP_KOMI if stated_handicap(header) else KOMI
         turns = []
         for game, node, move in pauses(nodes, komi, rules):
             if move:

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from gopher.files import digest_of, naming, read_limited, write_atomically
+from gopher.files import check_version, digest_of, naming, read_limited, write_atomically
 from gopher.net.conversion import float_graph
 from gopher.net.loading import load_network
 from gopher.net.network import Network
@@ -66,11 +66,12 @@ def folder_seed(folder: Path, teacher: Path) -> int:
         )
     with naming(path):
         match json.loads(read_limited(path, 1)):
-            case {"version": 1, "teacher": str(used), "seed": int(seed)}:
+            case {"version": version, "teacher": str(used), "seed": int(seed)}:
+                check_version(version, FORMAT_VERSION)
                 if used != digest:
                     raise ValueError("these labels are another teacher's; use a new folder")
                 return seed
-        raise ValueError("it is damaged, or from a later gopher")
+        raise ValueError("it is damaged")
 
 
 def _groups(shards: Sequence[Shard], most: int) -> Iterator[list[Shard]]:

@@ -58,6 +58,7 @@ for line in sys.stdin:
         taken.add(arguments[1].upper())
     elif name == "boardsize":
         size = int(arguments[0])
+        reply = "? unacceptable size" if size > int(options.get("largest", 19)) else reply
     elif name == "clear_board":
         taken, played = set(), 0
     elif name == "list_commands":

@@ -15,6 +15,8 @@ def fake(*words, script=FAKE):
 
 
 def play(out, *commands, games=2, jobs=1, sprt=None, replays=0, **conditions):
+    if "referee" in conditions:
+        conditions["referee"] = Player(conditions["referee"])
     conditions = Conditions(**{"size": 7, "opening_moves": 0} | conditions)
     event = Event(tuple(map(Player, commands)), conditions, games, replays=replays, sprt=sprt)
     return run_event(event, out, jobs)

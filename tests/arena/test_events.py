@@ -1,5 +1,6 @@
 """Whole commands, as users run them."""
 
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from gopher.arena.event import load_tournament
-from tests.arena.helpers import fake, lines_in, play, results_in, wait_until
+from tests.arena.helpers import FAKE, fake, lines_in, play, results_in, wait_until
 from tests.helpers import GOPHER, ROOT, run_gopher
 
 
@@ -24,6 +25,8 @@ def is_running(pid):
         ([fake(), f"{sys.executable} -c \"exit('no model')\""], "no model"),
         ([fake(), "'unclosed"], "No closing quotation"),
         ([fake(), fake(), "--size", "30"], "board size"),
+        ([fake(), fake("largest=9")], "refused 'boardsize 19'"),
+        ([fake(), fake(), "--referee", "no-such-referee"], "cannot start 'no-such-referee'"),
         ([fake(), fake(), "--time", "fischer 10"], "expected main increment"),
         ([fake(), fake(), "--time", "fischer 0 5"], "no time for the first move"),
         ([fake(), fake("knows=time_settings"), "--time", "byoyomi 0 0.5 3"], "only whole seconds"),
@@ -146,6 +149,16 @@ def test_a_bad_tournament_file_is_explained(tmp_path, text, message):
     (tmp_path / "cup.toml").write_text(text)
     with pytest.raises(ValueError, match=message):
         load_tournament(tmp_path / "cup.toml")
+
+
+def test_a_tournaments_referee_starts_in_its_folder(tmp_path):
+    shutil.copy(FAKE, tmp_path)
+    referee = fake("dead=A1 A2 A3", script=FAKE.name)
+    tables = (f"[[engine]]\ncommand = '''{fake(f'dead={dead}')}'''" for dead in ("E1", "E2"))
+    head = f"games = 1\nsize = 7\nopening-moves = 0\nreferee = '''{referee} '''"
+    (tmp_path / "cup.toml").write_text("\n".join([head, *tables]))
+    run_gopher("tournament", tmp_path / "cup.toml", check=True)
+    assert results_in(tmp_path / "cup")[0]["reason"] == "scored by the referee"
 
 
 def test_the_example_tournament_loads():

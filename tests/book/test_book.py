@@ -162,7 +162,7 @@ def test_building_and_showing(tmp_path):
     assert known(Book.load(out), "")["E5"].value is not None
 
     before = out.read_bytes()
-    for records, target in ((folder / "b.sgf", out), (out, out)):
+    for records, target in ((folder / "b.sgf", out), (out, out), (folder, folder / "b.sgf")):
         assert run_gopher("book", "build", records, "--out", target).returncode == 2
     assert out.read_bytes() == before
 

@@ -127,3 +127,10 @@ def test_clock_arithmetic(system, spent, left, available):
     for seconds in spent:
         clock.spend(seconds)
     assert (clock.time_left(), clock.available) == (left, available)
+
+
+@pytest.mark.parametrize("system", ["absolute 300", "fischer 300 5"])
+def test_a_count_of_stones_means_nothing_without_overtime(system):
+    clock = Clock(control(system))
+    clock.set_time_left(290, 1)
+    assert clock.time_left() == (290, 0)

@@ -79,6 +79,29 @@ def test_settings_load_as_windows_saves_them(tmp_path):
     assert Settings.load(tmp_path / "a.toml") == Settings(move_time=2, rave=False)
 
 
+def test_a_settings_file_may_name_the_home_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", "/home/go")
+    (tmp_path / "a.toml").write_text("network = '~/net.bin.gz'\nbook-file = 'my.book'")
+    settings = Settings.load(tmp_path / "a.toml")
+    assert (settings.network, settings.book_file) == ("/home/go/net.bin.gz", f"{tmp_path}/my.book")
+
+
+def test_numpys_numbers_are_settings_too():
+    changed = Settings().changed(playouts=np.int64(5), resign=np.float32(0.5))
+    assert changed == Settings(playouts=5, resign=0.5)
+
+
+def test_a_game_keeps_its_rules_unless_the_engine_is_given_others():
+    assert Engine(game=Game(9, rules="aga")).game.rules.name == "aga"
+    assert Engine(game=Game(9, rules="aga"), rules="japanese").game.rules.name == "japanese"
+
+
+def test_saving_keeps_a_file_private(tmp_path):
+    (path := tmp_path / "a.sgf").touch(0o600)
+    Engine().save_sgf(path)
+    assert (path.stat().st_mode & 0o777, path.read_text()[:2]) == (0o600, "(;")
+
+
 def test_the_python_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = re.sub("(?m)^```.*", "", (ROOT / "docs/python.md").read_text())
