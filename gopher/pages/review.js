@@ -22,12 +22,14 @@ function drawBoard(number) {
 function goTo(wanted) {
   slider.value = wanted;
   const number = Number(slider.value);
-  const { move, text, comment, better } = steps[number];
+  const { move, text, comment, better, instead } = steps[number];
+  const showsLine = Boolean(better) && isOn("line");
   drawBoard(number);
   byId("where").textContent = move ? `Move ${number} of ${slider.max}: ${move.join(" ")}` : "The start";
-  byId("text").textContent = text;
+  byId("text").textContent = showsLine ? instead : text;
   byId("comment").textContent = comment;
   byId("line").disabled = !better;
+  byId("ownership").disabled = showsLine;
   for (const cursor of document.querySelectorAll(".cursor")) cursor.setAttribute("transform", `translate(${number})`);
   for (const row of document.querySelectorAll("[data-move]")) row.className = row.dataset.move == number ? "chosen" : "";
 }

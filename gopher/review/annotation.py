@@ -46,7 +46,7 @@ def _better_line(verdict: Verdict, played: Node, size: int) -> list[Node]:
     line = [
         {color.letter: [sgf_point(vertex, size).encode()]} for color, vertex in verdict.before.line
     ]
-    _comment(line[0], f"{verdict.before}. Better than {verdict.turn.move.vertex}.")
+    _comment(line[0], verdict.instead)
     _evaluate(line[0], verdict.before)
     line[0] |= {name: played[name] for name in SET_UP if name in played}
     return line

@@ -45,10 +45,11 @@ class Batch:
         return free
 
     def _is_free(self, sgf: Path, page: Path, record: Record) -> bool:
-        return self._taken.isdisjoint(map(_identity, (sgf, page))) and (
-            not sgf.exists()
-            or (page.is_file() and _seal(record, sgf.read_bytes()).encode() in page.read_bytes())
-        )
+        if not self._taken.isdisjoint(map(_identity, (sgf, page))):
+            return False
+        if sgf.is_file() and page.is_file():
+            return _seal(record, sgf.read_bytes()).encode() in page.read_bytes()
+        return not (sgf.exists() or page.exists())
 
 
 def _seal(record: Record, annotated: bytes) -> str:

@@ -67,6 +67,12 @@ class Verdict:
         fall = self.turn.move.color.sign * (self.before.winrate - self.after.winrate)
         return (self.lost >= (SLIP if fall >= SLIP_WINRATE else MISTAKE)) + (self.lost >= BLUNDER)
 
+    @property
+    def instead(self) -> str:
+        """The caption of the better line."""
+        better, played = self.before.line[0].vertex, self.turn.move.vertex
+        return f"{self.before}. {better} is better than {played}."
+
     def __str__(self) -> str:
         loss = f"lost {self.lost:.1f} points"
         if self.severity:

@@ -51,6 +51,7 @@ def _step(verdict: Verdict, comment: str) -> dict[str, Any]:
         "comment": comment,
         "ownership": _letters(verdict.after),
         "better": verdict.before.line if verdict.severity else None,
+        "instead": verdict.instead if verdict.severity else None,
         "setup": None if turn.before.played else _stones(turn.before.line),
     }
 

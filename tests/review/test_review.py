@@ -86,6 +86,7 @@ def test_the_page_in_a_browser(reviewed, browse):
     page.keyboard.press("b")
     assert page.locator("#board .black[cx='3'][cy='0']").count() == 0
     assert page.locator("#board text[class^=on-]").count() > 0
+    assert "D1 is better than D7" in page.inner_text("#text")
 
     box = page.locator("#score").bounding_box()
     page.click("#score", position={"x": 0.74 * box["width"], "y": 20})
@@ -171,6 +172,12 @@ def test_the_review_of_another_game_of_the_same_name_stays(tmp_path):
     for move, name in (("aa", "a"), ("bb", "a (2)"), ("aa", "a")):
         (tmp_path / "a.sgf").write_text(f"(;SZ[5];B[{move}])")
         assert review("a.sgf", cwd=tmp_path).stdout.startswith(f"{name}.review.html\n")
+
+
+def test_a_page_stays_when_its_sgf_has_been_moved(tmp_path):
+    (tmp_path / "a.sgf").write_text(SHORT)
+    (tmp_path / "a.review.html").write_text("another game")
+    assert review("a.sgf", cwd=tmp_path).stdout.startswith("a (2).review.html\n")
 
 
 def every_line(tree, before=()):
