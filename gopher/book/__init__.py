@@ -1,1 +1,1 @@
-"""Opening books: their files, looking up a position, and building one from games and search."""
+"""Opening books: their files, looking up a position, and building one from games."""

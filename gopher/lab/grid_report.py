@@ -47,8 +47,8 @@ def table(cells: Sequence[Cell], results: list[dict[str, Any]]) -> Iterator[str]
             if plain["mean"] - ours["mean"]
             > 3 * np.hypot(ours["stderr"] or 0, plain["stderr"] or 0)
         ]
-        where = f"with {', '.join(worse)} terminals" if worse else "nowhere"
-        yield f"\nmax-gamma is worse than mean, by over 3 standard errors, {where}."
+        where = f"Only with {', '.join(worse)} terminals" if worse else "In no case"
+        yield f"\n{where} is max-gamma worse than mean by over 3 standard errors."
 
 
 def plot(cells: Sequence[Cell], results: list[dict[str, Any]], path: Path) -> None:

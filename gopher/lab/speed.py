@@ -78,6 +78,8 @@ def backup_table(sizes: Sequence[int], seconds: float) -> Iterator[str]:
     yield "Simulations a second on one thread, as a share of the mean backup's"
     yield row("size", *BACKUPS[1:])
     engines = [Engine(threads=1, evaluator="rollout", backup=backup) for backup in BACKUPS]
+    for engine in engines:
+        engine.analyze(playouts=100)
     turns = range(max(round(seconds / TURN), 1))
     for size in sizes:
         plain, *others = np.transpose(

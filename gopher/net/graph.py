@@ -17,6 +17,7 @@ from gopher.net.layers import (
     PolicyHead,
     Stage,
     ValueHead,
+    curved_term,
     size_term,
 )
 from gopher.net.operators import Graph, Signal
@@ -101,8 +102,8 @@ class Forward(Graph):
     def outlook(self, tip: Signal, head: ValueHead) -> tuple[str, ...]:
         """The ownership, and then the figures from WIN on."""
         middle, _ = self.stage(tip, head.stage)
-        term, (means, linear, quadratic) = size_term(self.size), np.split(head.hidden.weights, 3)
-        weights = means + term * linear + (term**2 - 0.1) * quadratic
+        means, linear, quadratic = np.split(head.hidden.weights, 3)
+        weights = means + size_term(self.size) * linear + curved_term(self.size) * quadratic
         hidden = self.dense(self.pool("ReduceMean", middle), head.hidden._replace(weights=weights))
         score, spread, lead = (
             self.dense(hidden, Dense(head.score.weights[:, [n]], head.score.bias[[n]]))

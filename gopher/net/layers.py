@@ -89,3 +89,8 @@ class Model(NamedTuple):
 def size_term(size: int) -> float:
     """What pooled means are scaled by, so that one network can serve all sizes."""
     return (size - 14) / 10
+
+
+def curved_term(size: int) -> float:
+    """The value head's second such scale."""
+    return size_term(size) ** 2 - 0.1

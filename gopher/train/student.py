@@ -24,6 +24,7 @@ from gopher.net.layers import (
     Pooling,
     Stage,
     ValueHead,
+    curved_term,
     size_term,
 )
 
@@ -135,7 +136,7 @@ def forward(model: Any, planes: Tensor, features: Tensor) -> Outputs:
     x = _conv(planes, model.planes).add_(_spread(features @ model.globals + shifts[0], planes))
     for block, shift, following in zip(model.blocks, shifts, shifts[1:], strict=False):
         x = _conv(_stage(x.relu(), block.stage)[0], block.closing, following - shift).add_(x)
-    tip, term, value = x.relu(), size_term(x.shape[2]), model.value
+    tip, size, value = x.relu(), x.shape[2], model.value
 
     middle, pooled = _stage(tip, model.policy.stage)
     points = _by_cell(middle) @ model.policy.points.weights.flatten()
@@ -143,7 +144,7 @@ def forward(model: Any, planes: Tensor, features: Tensor) -> Outputs:
 
     cells = _by_cell(_stage(tip, value.stage)[0])
     means = cells.mean(1)
-    pooled = torch.cat([means, means * term, means * (term**2 - 0.1)], 1)
+    pooled = torch.cat([means, means * size_term(size), means * curved_term(size)], 1)
     hidden = (pooled @ value.hidden.weights + value.hidden.bias).relu()
     outcome = hidden @ value.outcome.weights + value.outcome.bias
     score, spread, lead = (hidden @ value.score.weights + value.score.bias).unbind(1)

@@ -27,8 +27,8 @@ def best_line(analysis: Analysis) -> str:
     colors = cycle("bw" if analysis.color == "black" else "wb")
     moves = " ".join(f"{next(colors)} {move}" for move in analysis.candidates[0].variation)
     return (
-        f"VAR {moves}\nTEXT {analysis.color} wins {analysis.winrate:.1%} and leads by"
-        f" {analysis.lead:.1f} after {analysis.visits} visits"
+        f"VAR {moves}\nTEXT {analysis.color} wins {analysis.winrate:.1%}, lead"
+        f" {analysis.lead:+.1f}, after {analysis.visits} visits"
     )
 
 
