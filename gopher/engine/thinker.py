@@ -24,8 +24,7 @@ if TYPE_CHECKING:
     from gopher.net.network import Network
 
 POLL = 0.01  # seconds between looks at the clock and the watcher
-# Roughly what one thread does in a second: for a network, and simulations times points.
-MULTIPLICATIONS, ROLLOUT_POINTS = 2.5e11, 4_000_000
+ROLLOUT_POINTS = 4_000_000  # simulations times points; roughly what one thread does in a second
 
 
 @dataclass(frozen=True)
@@ -93,10 +92,10 @@ class Thinker:
         return self.networks.get(self.settings, game.size, stop)
 
     def affordable(self, game: Game, seconds: float) -> int:
-        """The simulations that one thread runs in about so long, by a count that never varies."""
+        """The simulations that one thread runs in about so long, by a count that is not timed."""
         network = self.network(game)
         if network:
-            return math.ceil(seconds * min(MULTIPLICATIONS / network.cost, ROLLOUT_POINTS / 400))
+            return math.ceil(seconds * min(network.pace, ROLLOUT_POINTS / 400))
         return int(seconds * ROLLOUT_POINTS) // max(game.size**2, 81)
 
     def begin(self, question: Question, simulations: int | None, stop: Callable[[], bool]) -> bool:

@@ -14,7 +14,6 @@ import numpy as np
 from gopher.board.game import Game
 from gopher.board.layout import BOARD
 from gopher.engine.engine import Engine
-from gopher.engine.thinker import MULTIPLICATIONS
 from gopher.jit.kernel import new_record
 from gopher.policy import POLICIES
 from gopher.policy.learned import learned_gammas
@@ -99,7 +98,7 @@ def network_table(
         network = engine.network()
         assert network
         rates, shares = [], []
-        slot = max(seconds / ROUNDS, FEWEST_EVALUATIONS * network.cost / MULTIPLICATIONS, 0.001)
+        slot = max(seconds / ROUNDS, FEWEST_EVALUATIONS / network.pace, 0.001)
         for seed in range(ROUNDS):
             engine.game = sample_game(size, STAGES["middle"], seed)
             began, before = time.perf_counter(), network.seconds

@@ -44,7 +44,7 @@ def load_network(
         with start_sharing_cache(__name__, path, cached, size, int(quantise), threads) as converter:
             adopt(converter)
             graph = _receive(converter, path)
-    return Network(graph, gpu=gpu)
+    return Network(graph, gpu=gpu, int8=quantise)
 
 
 def _cache_path(path: str | Path, size: int, quantise: bool) -> Path:

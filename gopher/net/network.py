@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
+from llvmlite.binding import get_host_cpu_features
 
 from gopher.board.game import Game
 from gopher.board.notation import Color
@@ -16,6 +17,8 @@ from gopher.net.past import past_of
 
 _GPUS = ("CUDA", "MIGraphX", "ROCM", "Dml", "CoreML")
 _ERRORS_ONLY, _SILENT = 3, 4
+# Roughly the multiplications that one thread does in a second: of bytes by VNNI, and otherwise.
+FAST_PACE, SLOW_PACE = 2.5e11, 7.5e10
 
 onnxruntime.disable_telemetry_events()  # Windows has a second channel
 onnxruntime.set_default_logger_severity(_ERRORS_ONLY)
@@ -39,10 +42,14 @@ def new_session(graph: bytes, threads: int = 1, gpu: bool = False) -> Any:
 class Network:
     """For one board size. Any number of threads may run it at once."""
 
-    def __init__(self, graph: bytes, threads: int = 1, gpu: bool = False) -> None:
+    def __init__(
+        self, graph: bytes, threads: int = 1, gpu: bool = False, int8: bool = False
+    ) -> None:
         self.session, self.gpu = new_session(graph, threads, gpu), gpu
         notes = self.session.get_modelmeta().custom_metadata_map
         self.cost, self.strict_life = int(notes["cost"]), notes["strict_life"] == "1"
+        vnni = int8 and any(map(get_host_cpu_features().get, ("avx512vnni", "avxvnni")))
+        self.pace = (FAST_PACE if vnni or gpu else SLOW_PACE) / self.cost  # evaluations a second
         self.size = self.session.get_inputs()[0].shape[1]
         self.seconds = 0.0  # spent in `run`, by all threads
         self._row = [self.session.get_outputs()[0].name]

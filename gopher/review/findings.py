@@ -12,7 +12,7 @@ from gopher.review.record import Position, Record, Turn
 from gopher.search.summary import Summary
 from gtp.framing import format_score
 
-MISTAKE, BLUNDER = 3.0, 10.0  # points lost
+MISTAKE, BLUNDER = 2.5, 10.0  # points lost
 # In a close game, a smaller loss is a mistake too if it costs so much of the winning rate.
 SLIP, SLIP_WINRATE = 1.5, 0.3
 LINE_MOVES = 10
