@@ -18,7 +18,7 @@ _OUT = click.Option(
 )
 _SETTINGS = engine_options(
     without=("level", "book", "book_file", "ponder", "resign", "lag", "verbose"),
-    playouts="Simulations for the first look at a position. By default, about 0.05 s of them.",
+    playouts="Simulations for the first look at a position. By default, about 0.035 s of them.",
     move_time="At most S seconds for that look.",
     seed="Without --move-time, give the same review every time.",
     rules="For a record that names none.",

@@ -21,7 +21,7 @@ from gopher.review.findings import MISTAKE, Standing, Verdict, verdicts_on
 from gopher.review.record import Position, Record, Turn
 from gtp.engine import Restriction, Watch
 
-FIRST_LOOK = 0.045  # seconds of one core for a position, by default
+FIRST_LOOK = 0.035  # seconds of one core for a position, by default
 FEWEST_SIMULATIONS = 8
 SUSPECT = 1.0  # the fall, in points, that earns a second look
 SECOND_LOOK, DEEPEST = 2.5, 8.0  # its most, as multiples of the first: in all, and for one position

@@ -4,10 +4,15 @@ import re
 import pytest
 from sgfmill import sgf
 
+from gopher import Settings
+from gopher.board.notation import BLACK, Move, parse_vertex
 from gopher.files import write_atomically
 from gopher.records.reading import load_game, replay
 from gopher.records.sgf_text import main_line, parse_tree
 from gopher.records.writing import format_game
+from gopher.review.findings import Standing
+from gopher.review.record import Record
+from gopher.review.reviewer import Reviewer
 from tests.helpers import SHARED, from_diagram, needs_shared, play_all, random_game, run_gopher
 
 NAME = "</script><img src=x onerror=alert(1)>"
@@ -99,6 +104,21 @@ def test_the_page_in_a_browser(reviewed, browse):
     page.keyboard.press("End")
     page.click("#black-mistakes [data-move]")
     assert "D1 is better" in page.inner_text("#text")
+
+
+def test_a_first_choice_that_turns_out_badly_is_a_mistake_too(monkeypatch):
+    standing_of = Standing.of
+
+    def misread(summary, color, size):
+        """Wherever Black may play D7, the search takes it for the best move."""
+        found = standing_of(summary, color, size)
+        likes = color is BLACK and parse_vertex("D7", size) in summary.moves
+        return found._replace(line=[Move(BLACK, "D7")]) if likes else found
+
+    monkeypatch.setattr(Standing, "of", misread)
+    reviewer = Reviewer(Settings(playouts=200, seed=1, threads=1))
+    first = reviewer.review(Record.parse(oversight().strip(), "chinese"), lambda share: None)[0]
+    assert (first.severity, first.before.line[0].vertex) == (2, "D1")
 
 
 def test_a_seed_gives_one_review_on_any_number_of_threads(tmp_path):
