@@ -17,10 +17,10 @@ class Level(NamedTuple):
 # From level 1 up. The matches in docs/levels.md set the steps.
 LEVELS = (
     Level(1, 0, 1.4),
-    Level(1, 0),
-    Level(2, 0, 1.4),
-    Level(3, 0),
-    Level(10, 0),
+    Level(1, 0, 0.9),
+    Level(2, 0, 1.1),
+    Level(4, 0),
+    Level(14, 0),
     Level(None, 6),
     Level(None, 18),
     Level(None, 50),
