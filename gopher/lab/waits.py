@@ -86,6 +86,12 @@ def run(*command: object, script: str = "", **variables: str) -> float:
     return time.perf_counter() - began
 
 
+def rerun(*command: object) -> float:
+    """The first run does what is done only once."""
+    run(*command)
+    return run(*command)
+
+
 @cache
 def long_game(moves: int, seed: int = SEED) -> Game:
     """Random moves, since no real game is long enough. Do not change it."""
@@ -143,10 +149,11 @@ def search(filled: float, interface: Interface, folder: Path, count: int) -> flo
 
 
 def pruning(interface: Interface, folder: Path, megabytes: int) -> float:
-    """The longest silence in an analysis that fills its tree. Each simulation adds 16 kB."""
+    """The longest silence in an analysis that fills its tree. A simulation adds about 8.5 kB."""
     filling = {"evaluator": "rollout", "rollout": "light", "tuning": "expand-visits=1"}
-    with closing(interface(memory=megabytes, playouts=90 * megabytes, book=False, **filling)) as e:
-        return float(np.diff(e.reports()).max())
+    playouts = 160 * megabytes
+    with closing(interface(memory=megabytes, playouts=playouts, book=False, **filling)) as engine:
+        return float(np.diff(engine.reports()).max())
 
 
 def book_move(interface: Interface, folder: Path, count: int) -> float:
@@ -156,24 +163,12 @@ def book_move(interface: Interface, folder: Path, count: int) -> float:
 
 def build_book(folder: Path, count: int) -> float:
     games = [long_game(200, seed) for seed in range(100)] * (count // 100)
-    return run(*GOPHER, "book", "build", saved(folder, *games), "--out", folder / "book")
+    return rerun(*GOPHER, "book", "build", saved(folder, *games), "--out", folder / "book")
 
 
 def report(folder: Path, count: int) -> float:
-    match = (
-        *GOPHER,
-        "selfplay",
-        "--size",
-        5,
-        "--playouts",
-        0,
-        "--games",
-        count,
-        "--out",
-        folder / "m",
-    )
-    run(*match, "--jobs", 2)
-    return run(*match)
+    quick = ("--size", 5, "--playouts", 0, "--jobs", 2)
+    return rerun(*GOPHER, "selfplay", *quick, "--games", count, "--out", folder / "match")
 
 
 def review(folder: Path, count: int) -> float:
