@@ -80,7 +80,7 @@ def test_the_tables_and_the_plot(tmp_path):
     options += ["--backup", "mean", "--plot", tmp_path / "plot.png"]
     done = run_gopher("lab", "gridworld", *options)
     assert done.stdout.count("+/-") == 8
-    assert "max-gamma is worse than mean" in done.stdout
+    assert "In no case is max-gamma worse than mean" in done.stdout
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
 
 
