@@ -91,6 +91,8 @@ def check_writable(path: Path, inputs: Collection[Path]) -> None:
         raise ValueError(f"{path.parent} is not a folder that can be written to")
     if path.exists() and any(path.samefile(file) for file in inputs if file.exists()):
         raise ValueError(f"{path} is one of the inputs")
+    if path.exists() and not os.access(path, os.W_OK):
+        raise ValueError(f"{path} is read-only")
 
 
 @contextmanager
@@ -118,9 +120,10 @@ def write_atomically(path: str | Path, content: str | bytes) -> None:
         data = content.encode(errors="replace") if isinstance(content, str) else content
         partial = target.with_name(f".gopher-{os.getpid()}-{threading.get_ident()}.partial")
         try:
-            partial.write_bytes(_compression(path).compress(data) if _compression(path) else data)
-            if target.exists():
-                shutil.copymode(target, partial)
+            with partial.open("wb") as file:
+                if target.exists():
+                    shutil.copymode(target, partial)
+                file.write(_compression(path).compress(data) if _compression(path) else data)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
